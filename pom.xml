@@ -26,6 +26,7 @@
 
   <modules>
     <module>engine</module>
+    <module>shop-service</module>
   </modules>
 
   <properties>
