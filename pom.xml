@@ -25,6 +25,7 @@
   </licenses>
 
   <modules>
+    <module>shared-model</module>
     <module>engine</module>
     <module>shop-service</module>
   </modules>
