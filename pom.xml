@@ -26,6 +26,7 @@
 
   <modules>
     <module>shared-model</module>
+    <module>stack</module>
     <module>engine</module>
     <module>shop-service</module>
   </modules>

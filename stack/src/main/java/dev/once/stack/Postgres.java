@@ -1,0 +1,143 @@
+package dev.once.stack;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One PostgreSQL server on loopback, which takes only connections that know its random password. */
+final class Postgres {
+
+    private static final String USER = "once";
+
+    private final DataFolder folder;
+    private final Path home;
+    private final int port;
+    private final String choice;
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private @Nullable Child server;
+
+    Postgres(DataFolder folder, int port, String choice, Map<String, String> extraSettings) {
+        this.folder = folder;
+        // The outer folder stays the caller's, so that others who run as PostgreSQL's account cannot get in.
+        this.home = folder.inner("postgres").resolve("server");
+        this.port = port;
+        this.choice = choice;
+        settings.put("listen_addresses", Ports.LOOPBACK);
+        settings.put("port", Integer.toString(port));
+        settings.put("unix_socket_directories", "");
+        settings.put("fsync", "on");
+        settings.put("synchronous_commit", "on");
+        settings.put("max_connections", "200");
+        settings.putAll(extraSettings);
+    }
+
+    synchronized void startIfNew() {
+        if (server == null) {
+            start();
+        }
+    }
+
+    synchronized void start() {
+        if (isRunning()) {
+            return;
+        }
+        Ports.requireFree(port, "PostgreSQL");
+        try {
+            Path version = home.resolve("data/PG_VERSION");
+            Integer dataMajor = Files.exists(version)
+                    ? Integer.valueOf(Files.readString(version).strip())
+                    : null;
+            PostgresBinaries binaries = PostgresBinaries.choose(choice, dataMajor, folder.path());
+            if (dataMajor == null) {
+                initialize(binaries);
+            }
+            List<String> command = new ArrayList<>(List.of(binaries.program("postgres"), "-D", inHome("data")));
+            settings.forEach((name, value) -> command.add("--" + name + "=" + value));
+            server = launch("PostgreSQL", command, "QUIT");
+            server.await(this::takesConnections);
+        } catch (IOException e) {
+            throw new StackException("Cannot prepare PostgreSQL's data in " + home, e);
+        }
+    }
+
+    synchronized boolean isRunning() {
+        return server != null && server.process().isAlive();
+    }
+
+    /** PostgreSQL's fast shutdown. */
+    void stop() {
+        end("INT");
+    }
+
+    /** PostgreSQL's immediate shutdown. */
+    void crash() {
+        end("QUIT");
+    }
+
+    Database database(String name) {
+        try {
+            return new Database(Databases.url(Ports.LOOPBACK, port, name), USER, Files.readString(passwordFile()));
+        } catch (IOException e) {
+            throw new StackException("Cannot read PostgreSQL's password", e);
+        }
+    }
+
+    private synchronized void end(String signal) {
+        if (server != null) {
+            server.stop(signal);
+        }
+    }
+
+    /** Builds the cluster under another name first, so that an interrupted first start leaves no half of one. */
+    private void initialize(PostgresBinaries binaries) throws IOException {
+        Programs.run(List.of("rm", "-rf", "--", home.resolve("new").toString()));
+        Files.writeString(passwordFile(), UUID.randomUUID().toString());
+        Files.createDirectories(home);
+        Path handedOver = Files.write(home.resolve("password"), Files.readAllBytes(passwordFile()));
+        PostgresUser.give(handedOver);
+        PostgresUser.give(home);
+        List<String> command = new ArrayList<>(List.of(binaries.program("initdb"), "-D", inHome("new"), "-U", USER));
+        command.addAll(List.of("--pwfile", inHome("password"), "--auth=scram-sha-256", "-E", "UTF8", "--no-locale"));
+        if (folder.isTemporary()) {
+            command.add("--no-sync");
+        }
+        Child initdb = launch("initdb", command, "KILL");
+        if (initdb.process().onExit().join().exitValue() != 0) {
+            throw initdb.failure("could not create PostgreSQL's data");
+        }
+        Files.delete(handedOver);
+        Files.move(home.resolve("new"), home.resolve("data"));
+    }
+
+    private Child launch(String name, List<String> command, String orphanSignal) {
+        ProcessBuilder builder = new ProcessBuilder(PostgresUser.command(home, command)).directory(new File("/"));
+        builder.environment().keySet().removeIf(key -> key.startsWith("PG"));
+        builder.environment().put("LC_ALL", "C");
+        return new Child(name, builder, folder.inner("logs").resolve("postgres.log"), orphanSignal);
+    }
+
+    private String inHome(String name) {
+        return PostgresUser.pathTo(home) + "/" + name;
+    }
+
+    private Path passwordFile() {
+        return home.resolveSibling("password");
+    }
+
+    private boolean takesConnections() {
+        try (Connection connection = database("postgres").connect()) {
+            return !connection.isClosed();
+        } catch (SQLException notYet) {
+            return false;
+        }
+    }
+}
