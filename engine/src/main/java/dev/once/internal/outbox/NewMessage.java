@@ -1,0 +1,31 @@
+package dev.once.internal.outbox;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message between its send and its row.
+ *
+ * @param inDoubt whether the receiver may have it already, from history that a restore has lost
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost on the hottest path.
+record NewMessage(
+        UUID id,
+        Instant time,
+        String destination,
+        String type,
+        byte @Nullable [] key,
+        byte[] data,
+        @Nullable UUID event,
+        @Nullable TraceContext trace,
+        boolean inDoubt)
+        implements Serializable {
+
+    private static final int OBJECT_BYTES = 200;
+
+    int heapBytes() {
+        return OBJECT_BYTES + data.length + (key == null ? 0 : key.length);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.once.internal.outbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.once.Outbox;
+import dev.once.internal.cause.Cause;
+import dev.once.internal.database.Text;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+import org.springframework.util.ClassUtils;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Makes a message of a send: checks it, and gives it its id, time and cause. */
+final class TransactionalOutbox implements Outbox {
+    private static final int MAX_DATA_BYTES = 8 << 20;
+    private static final int MAX_TYPE_LENGTH = 255;
+    private static final boolean HAS_WEB_LAYER = isPresent("jakarta.servlet.http.HttpServletRequest")
+            && isPresent("org.springframework.web.context.request.RequestContextHolder");
+
+    private final Routes routes;
+    private final Transactions transactions;
+    private final JsonMapper json;
+
+    TransactionalOutbox(Routes routes, Transactions transactions, JsonMapper json) {
+        this.routes = routes;
+        this.transactions = transactions;
+        this.json = json;
+    }
+
+    @Override
+    public UUID send(String destination, String type, @Nullable String key, Object data) {
+        Route route = routes.get(destination);
+        Assert.isTrue(
+                !type.isBlank() && type.length() <= MAX_TYPE_LENGTH && Text.isStorable(type),
+                "A message's type is 1 to " + MAX_TYPE_LENGTH + " characters of text");
+        Assert.notNull(data, "A message needs data");
+        byte[] body = json.writeValueAsBytes(data);
+        if (body.length > MAX_DATA_BYTES) {
+            throw new IllegalArgumentException("A %s message for %s has %d bytes of data, and the limit is 8 MiB"
+                    .formatted(type, destination, body.length));
+        }
+        Instant time = Instant.now();
+        Cause cause = Cause.current();
+        UUID event = cause == null ? null : cause.ledgerKey();
+        UUID id = cause == null
+                ? MessageIds.random(time)
+                : MessageIds.derived(
+                        routes.source(), cause.ledgerKey(), destination, type, cause.nextPlace(destination, type));
+        transactions.add(new NewMessage(
+                id,
+                time,
+                route.name(),
+                type,
+                key == null ? null : key.getBytes(UTF_8),
+                body,
+                event,
+                trace(cause),
+                cause != null && cause.followsRestore() && !route.deduplicates()));
+        return id;
+    }
+
+    @Override
+    public boolean has(String destination) {
+        return routes.has(destination);
+    }
+
+    private static @Nullable TraceContext trace(@Nullable Cause cause) {
+        if (cause != null) {
+            return TraceContext.of(cause.traceParent(), cause.traceState());
+        }
+        return HAS_WEB_LAYER ? ServletTrace.current() : null;
+    }
+
+    private static boolean isPresent(String className) {
+        return ClassUtils.isPresent(className, TransactionalOutbox.class.getClassLoader());
+    }
+}
