@@ -29,6 +29,7 @@
     <module>stack</module>
     <module>engine</module>
     <module>shop-service</module>
+    <module>consumer</module>
     <module>cli</module>
   </modules>
 
