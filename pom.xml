@@ -31,6 +31,7 @@
     <module>shop-service</module>
     <module>consumer</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

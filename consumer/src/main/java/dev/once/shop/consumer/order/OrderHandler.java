@@ -40,11 +40,7 @@ public class OrderHandler implements BatchHandler<OrderEvent> {
             stock.takeTurn();
         }
         Needs needs = Needs.of(events.stream().map(Event::data).toList());
-        LoadedBooks books = new LoadedBooks(
-                tables.orders(needs.orderIds()),
-                tables.vouchers(needs.references()),
-                tables.orderedCarts(needs.carts()),
-                stock.read(needs.productIds()));
+        LoadedBooks books = tables.load(needs, stock);
         return new Fold<>() {
             @Override
             public Outcome apply(Event<OrderEvent> event) {

@@ -2,6 +2,7 @@ package dev.once.shop.consumer.order;
 
 import dev.once.BulkInsert;
 import dev.once.shop.consumer.sql.BatchUpdate;
+import dev.once.shop.consumer.stock.StockTable;
 import dev.once.shop.model.OrderLine;
 import dev.once.shop.model.OrderPlaced;
 import dev.once.shop.model.VoucherBooked;
@@ -58,7 +59,15 @@ public final class OrderTables {
         this.jdbc = jdbc;
     }
 
-    public Map<String, Order> orders(Collection<String> ids) {
+    public LoadedBooks load(Needs needs, StockTable stock) {
+        return new LoadedBooks(
+                orders(needs.orderIds()),
+                vouchers(needs.references()),
+                orderedCarts(needs.carts()),
+                stock.read(needs.productIds()));
+    }
+
+    Map<String, Order> orders(Collection<String> ids) {
         Map<String, Order> found = new HashMap<>();
         jdbc.query(
                 ORDERS,
@@ -70,7 +79,7 @@ public final class OrderTables {
         return found;
     }
 
-    public Map<Reference, VoucherBooked> vouchers(Collection<String> references) {
+    private Map<Reference, VoucherBooked> vouchers(Collection<String> references) {
         Map<Reference, VoucherBooked> found = new HashMap<>();
         if (!references.isEmpty()) {
             jdbc.query(
@@ -84,7 +93,7 @@ public final class OrderTables {
         return found;
     }
 
-    public Set<Cart> orderedCarts(Collection<Cart> carts) {
+    private Set<Cart> orderedCarts(Collection<Cart> carts) {
         Set<Cart> found = new HashSet<>(carts.size() * 2);
         if (!carts.isEmpty()) {
             jdbc.query(
@@ -153,8 +162,7 @@ public final class OrderTables {
         return flat;
     }
 
-    /** Reads order_id, user_id, cart_id, lines, status, rejection and paid, in that order. */
-    public static Order order(ResultSet row) throws SQLException {
+    private static Order order(ResultSet row) throws SQLException {
         Long[] flat = (Long[]) row.getArray(4).getArray();
         List<OrderLine> lines = new ArrayList<>(flat.length / 3);
         for (int i = 0; i < flat.length; i += 3) {
@@ -164,8 +172,7 @@ public final class OrderTables {
         return new Order(placed, Order.Status.valueOf(row.getString(5)), row.getString(6), row.getLong(7));
     }
 
-    /** Reads order_id, kind, reference, amount and booked_at, in that order. */
-    public static VoucherBooked voucher(ResultSet row) throws SQLException {
+    private static VoucherBooked voucher(ResultSet row) throws SQLException {
         return new VoucherBooked(
                 row.getString(1),
                 row.getString(2),

@@ -1,0 +1,36 @@
+package dev.once.bench;
+
+import dev.once.bench.consume.BadInput;
+import dev.once.bench.consume.Forms;
+import dev.once.bench.consume.LargeLedger;
+import dev.once.bench.consume.Latency;
+import dev.once.bench.consume.LedgerSize;
+import dev.once.bench.consume.Likes;
+import dev.once.bench.consume.Memory;
+import dev.once.bench.consume.OneEvent;
+import dev.once.bench.consume.Orders;
+import dev.once.bench.consume.Replay;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every workload, in the order of a full run. */
+final class Workloads {
+
+    private Workloads() {}
+
+    static List<Workload> all() {
+        List<Workload> all = new ArrayList<>();
+        all.add(new Likes());
+        all.add(new Orders());
+        all.add(OneEvent.ownRows());
+        all.add(OneEvent.sharedRows());
+        all.add(new Replay());
+        all.add(new BadInput());
+        all.add(new Forms());
+        all.add(new LedgerSize());
+        all.add(new Memory());
+        all.add(new Latency());
+        all.add(new LargeLedger());
+        return all;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.once.bench.consume;
+
+import dev.once.bench.Bench;
+import dev.once.bench.Contender;
+import dev.once.bench.Project;
+import dev.once.bench.Sql;
+import dev.once.bench.Workload;
+import dev.once.bench.drain.Drain;
+import dev.once.bench.drain.Feed;
+import dev.once.bench.drain.Feed.Entry;
+import dev.once.bench.drain.OnceReader;
+import dev.once.bench.drain.Reader;
+import dev.once.bench.drain.ShopTables;
+import dev.once.cli.demo.SampleEvent;
+import dev.once.shop.model.Topics;
+import dev.once.stack.Database;
+import dev.once.stack.JavaProcess;
+import dev.once.stack.LocalStack;
+import dev.once.stack.Ports;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** {@code consumer.jar} in a heap of 256 MiB. The figure is the most that a full collection leaves during a backlog. */
+public final class Memory implements Workload {
+    private static final int SAMPLES = 4;
+    private static final Pattern LEFT = Pattern.compile("Pause Full.*->(\\d+)M");
+    private static final String PADDING = "x".repeat(1_000_000);
+
+    @Override
+    public String name() {
+        return "memory";
+    }
+
+    @Override
+    public void run(Bench bench) throws Exception {
+        int records = bench.size(Samples.LIKES / 2);
+        bench.compare(
+                        name(),
+                        "MiB live",
+                        live(bench, "usual", records, Entry::of),
+                        live(bench, "ten-times", 10 * records, Entry::of),
+                        live(bench, "1-MB-records", bench.size(1_000), Memory::padded))
+                .atMost("ten-times", 1.25, "usual")
+                .atMost("1-MB-records", 256);
+    }
+
+    private static Entry padded(SampleEvent event) {
+        String json = new String(event.json(), StandardCharsets.UTF_8);
+        String padded = "{\"note\":\"" + PADDING + "\"," + json.substring(1);
+        return new Entry(event.data().key(), padded.getBytes(StandardCharsets.UTF_8), List.of());
+    }
+
+    // The jar reads the shop's own topics, so each trial has a stack of its own.
+    private static Contender live(Bench bench, String name, int records, Function<SampleEvent, Entry> form) {
+        return new Contender(name, warmUp -> {
+            if (warmUp) {
+                return 0;
+            }
+            try (LocalStack stack = LocalStack.builder().build().start()) {
+                var entries = Samples.of(bench).likes(records).map(form);
+                Feed feed = Feed.publish(stack, Topics.LIKES, bench.options().partitions, entries);
+                Database database = stack.freshDatabase();
+                Path log = stack.folder("logs").resolve("consumer.log");
+                consume(stack, database, feed, log);
+                ShopTables.equalTo(Samples.of(bench).likes(records)).run(database);
+                return LEFT.matcher(Files.readString(log))
+                        .results()
+                        .mapToInt(left -> Integer.parseInt(left.group(1)))
+                        .max()
+                        .orElseThrow();
+            }
+        });
+    }
+
+    private static void consume(LocalStack stack, Database database, Feed feed, Path log) throws Exception {
+        JavaProcess consumer = JavaProcess.jar(Project.jar("consumer"))
+                .jvmOptions("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Xlog:gc")
+                .service(stack.bootstrapServers(), database, Ports.free())
+                .start(log);
+        try (Reader.Running running = OnceReader.watch(database, feed, consumer::close)) {
+            consumer.await(() -> Sql.number(database, "select count(to_regclass('once.checkpoint'))") == 1);
+            for (int sample = 1; sample <= SAMPLES; sample++) {
+                Drain.await(running, feed.records() * sample / SAMPLES, () -> !consumer.isAlive());
+                if (!consumer.isAlive()) {
+                    throw consumer.failure("ended before it had read the feed");
+                }
+                collect(consumer);
+            }
+        }
+    }
+
+    private static void collect(JavaProcess process) throws IOException, InterruptedException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.run")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.once.bench.drain;
+
+import dev.once.EventConsumer;
+import dev.once.bench.Bench;
+import dev.once.bench.Sql;
+import dev.once.stack.Database;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Once with its shipped defaults: a Spring Boot application in this JVM that has one consumer. */
+public record OnceReader(String broker, Map<String, String> settings, Declaration declaration) implements Reader {
+    public static final String CONSUMER = "bench";
+
+    /** Gives handlers to a consumer that has its name and topic. */
+    public interface Declaration extends BiFunction<EventConsumer.Builder, BeanFactory, EventConsumer.Builder> {}
+
+    @EnableAutoConfiguration
+    static final class Application {}
+
+    public static OnceReader of(Bench bench, Declaration declaration) {
+        return new OnceReader(bench.stack().bootstrapServers(), bench.options().settings, declaration);
+    }
+
+    public OnceReader with(Map<String, String> more) {
+        Map<String, String> all = new HashMap<>(more);
+        all.putAll(settings);
+        return new OnceReader(broker, all, declaration);
+    }
+
+    @Override
+    public Running start(Database database, Feed feed) {
+        ConfigurableApplicationContext application = new SpringApplicationBuilder(Application.class)
+                .web(WebApplicationType.NONE)
+                .bannerMode(Banner.Mode.OFF)
+                .registerShutdownHook(false)
+                .initializers((GenericApplicationContext beans) -> beans.registerBean(
+                        EventConsumer.class,
+                        () -> declaration
+                                .apply(EventConsumer.named(CONSUMER).topics(feed.topic()), beans)
+                                .build()))
+                .run(arguments(database));
+        return watch(database, feed, application::close);
+    }
+
+    /** Follows a feed by the checkpoints, which commit with the work. */
+    public static Running watch(Database database, Feed feed, Runnable stop) {
+        var connection = new SingleConnectionDataSource(database.url(), database.username(), database.password(), true);
+        JdbcTemplate jdbc = new JdbcTemplate(connection);
+        return new Running() {
+            @Override
+            public long done() {
+                String read = "select coalesce(sum(next_offset), 0) from once.checkpoint where topic = ?";
+                return Objects.requireNonNull(jdbc.queryForObject(read, Long.class, feed.topic()));
+            }
+
+            @Override
+            public void close() {
+                stop.run();
+                connection.destroy();
+            }
+        };
+    }
+
+    /** Makes the next reader start from the first record again, with the ledger as it is. */
+    public static void rewind(Database database) {
+        Sql.on(database).update("delete from once.checkpoint");
+    }
+
+    private String[] arguments(Database database) {
+        Map<String, String> all = new HashMap<>();
+        // Not application.properties, which belongs to whichever service is first on the class path.
+        all.put("spring.config.name", "bench");
+        all.put("spring.application.name", "consumer");
+        all.put("spring.flyway.enabled", "false");
+        all.put("shop.topics", "");
+        all.put("spring.datasource.url", database.url());
+        all.put("spring.datasource.username", database.username());
+        all.put("spring.datasource.password", database.password());
+        all.put("spring.kafka.bootstrap-servers", broker);
+        all.put("spring.kafka.consumer.properties.interceptor.classes", FirstPoll.class.getName());
+        all.put("once.consumers." + CONSUMER + ".group", UUID.randomUUID().toString());
+        all.putAll(settings);
+        return all.entrySet().stream()
+                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                .toArray(String[]::new);
+    }
+}
