@@ -46,6 +46,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- Only for -Donce.stack=containers, where the root pom adds it to every module's tests. -->
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <version>1.12</version>

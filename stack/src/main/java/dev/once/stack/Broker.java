@@ -13,7 +13,7 @@ final class Broker {
 
     private static final String MAX_RECORD_BYTES = Integer.toString(10 << 20);
 
-    private static final Map<String, String> SETTINGS = Map.ofEntries(
+    static final Map<String, String> SETTINGS = Map.ofEntries(
             Map.entry("process.roles", "broker,controller"),
             Map.entry("node.id", "1"),
             Map.entry("controller.listener.names", "CONTROLLER"),

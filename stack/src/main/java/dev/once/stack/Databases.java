@@ -25,6 +25,14 @@ final class Databases {
         return "fresh_" + UUID.randomUUID().toString().replace("-", "");
     }
 
+    static boolean takesConnections(Database database) {
+        try (Connection connection = database.connect()) {
+            return !connection.isClosed();
+        } catch (SQLException notYet) {
+            return false;
+        }
+    }
+
     static synchronized void createIfMissing(Database maintenance, String name) {
         try (Connection connection = maintenance.connect();
                 PreparedStatement find = connection.prepareStatement(FIND);

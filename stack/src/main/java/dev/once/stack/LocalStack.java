@@ -67,16 +67,6 @@ public final class LocalStack implements Stack {
     }
 
     @Override
-    public Database freshDatabase() {
-        return database(Databases.freshName());
-    }
-
-    @Override
-    public void createTopic(String name, int partitions) {
-        Topics.createIfMissing(bootstrapServers(), name, partitions);
-    }
-
-    @Override
     public void stopPostgres() {
         postgres.stop();
     }

@@ -40,7 +40,8 @@ public final class Ports {
         }
     }
 
-    static void requireFree(int port, String server) {
+    /** Throws, naming the server that wanted it, if the port is taken. */
+    public static void requireFree(int port, String server) {
         if (!isFree(port)) {
             throw new StackException("Port " + port + " is in use, so " + server
                     + " cannot start. Stop the program that listens on it, or choose another port.");

@@ -4,8 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One PostgreSQL server on loopback, which takes only connections that know its random password. */
 final class Postgres {
 
-    private static final String USER = "once";
+    static final String USER = "once";
 
     private final DataFolder folder;
     private final Path home;
@@ -63,7 +61,7 @@ final class Postgres {
             List<String> command = new ArrayList<>(List.of(binaries.program("postgres"), "-D", inHome("data")));
             settings.forEach((name, value) -> command.add("--" + name + "=" + value));
             server = launch("PostgreSQL", command, "QUIT");
-            server.await(this::takesConnections);
+            server.await(() -> Databases.takesConnections(database("postgres")));
         } catch (IOException e) {
             throw new StackException("Cannot prepare PostgreSQL's data in " + home, e);
         }
@@ -131,13 +129,5 @@ final class Postgres {
 
     private Path passwordFile() {
         return home.resolveSibling("password");
-    }
-
-    private boolean takesConnections() {
-        try (Connection connection = database("postgres").connect()) {
-            return !connection.isClosed();
-        } catch (SQLException notYet) {
-            return false;
-        }
     }
 }

@@ -11,9 +11,17 @@ public interface Stack extends AutoCloseable {
         return SharedStack.INSTANCE;
     }
 
-    /** A new stack whose data is deleted when it is closed. */
+    /**
+     * A new stack whose data is deleted when it is closed. It runs as processes of this machine, or on Testcontainers
+     * if the system property {@code once.stack} is {@code containers}.
+     */
     static Stack temporary() {
-        return LocalStack.builder().build();
+        String kind = System.getProperty("once.stack", "local");
+        return switch (kind) {
+            case "local" -> LocalStack.builder().build();
+            case "containers" -> new ContainerStack();
+            default -> throw new StackException("once.stack must be local or containers, not '" + kind + "'.");
+        };
     }
 
     String bootstrapServers();
@@ -22,10 +30,14 @@ public interface Stack extends AutoCloseable {
     Database database(String name);
 
     /** A new, empty database. */
-    Database freshDatabase();
+    default Database freshDatabase() {
+        return database(Databases.freshName());
+    }
 
     /** Creates the topic unless it exists, and returns once each of its partitions takes records. */
-    void createTopic(String name, int partitions);
+    default void createTopic(String name, int partitions) {
+        Topics.createIfMissing(bootstrapServers(), name, partitions);
+    }
 
     /** Shuts PostgreSQL down cleanly, ending open connections. */
     void stopPostgres();

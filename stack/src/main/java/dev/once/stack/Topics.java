@@ -29,6 +29,14 @@ final class Topics {
                 AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 100));
     }
 
+    static boolean brokerAnswers(String bootstrapServers) {
+        try (Admin admin = admin(bootstrapServers)) {
+            return !join(admin.describeCluster().nodes()).isEmpty();
+        } catch (CompletionException notYet) {
+            return false;
+        }
+    }
+
     static void createIfMissing(String bootstrapServers, String name, int partitions) {
         try (Admin admin = admin(bootstrapServers)) {
             join(admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
