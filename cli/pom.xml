@@ -44,6 +44,21 @@
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
     </dependency>
+
+    <dependency>
+      <!-- Only so that its jar is built before the archive. -->
+      <groupId>dev.once</groupId>
+      <artifactId>once-consumer</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

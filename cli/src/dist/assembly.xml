@@ -9,6 +9,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>../consumer/target/consumer.jar</source>
+      <outputDirectory>services</outputDirectory>
+    </file>
+    <file>
       <source>src/dist/VERSION</source>
       <filtered>true</filtered>
     </file>

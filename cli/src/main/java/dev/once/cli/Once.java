@@ -2,6 +2,9 @@ package dev.once.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.once.cli.demo.Demo;
+import dev.once.cli.publish.Publish;
+import dev.once.cli.up.Up;
 import dev.once.stack.StackException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -23,7 +26,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Installation.class,
         footer = {"", "Each command explains itself with --help. Exit codes: 0 done, 1 failed, 2 wrong usage or input."
         },
-        subcommands = {})
+        subcommands = {
+            Demo.class,
+            Up.class,
+            Publish.class,
+        })
 public final class Once {
 
     @Option(

@@ -25,7 +25,12 @@ final class OrderModel {
         CANCELLED
     }
 
-    record Voucher(String orderId, String kind, String reference) {}
+    record Reference(String kind, String id) {}
+
+    record Voucher(String orderId, long amount) {}
+
+    /** How the database settled what orders on different partitions compete for. */
+    record Verdicts(Set<String> rejected, Map<Reference, String> bookedFor) {}
 
     private record Cart(long userId, String cartId) {}
 
@@ -53,17 +58,17 @@ final class OrderModel {
     }
 
     final Map<String, Order> byId = new HashMap<>();
-    final Map<Voucher, Long> vouchers = new HashMap<>();
+    final Map<Reference, Voucher> vouchers = new HashMap<>();
     private final Map<Long, Long> stock;
-    private final @Nullable Set<String> rejectedInDatabase;
+    private final @Nullable Verdicts verdicts;
     private final Map<Cart, Integer> liveOrders = new HashMap<>();
     private final Map<String, List<OrderEvent>> waiting = new HashMap<>();
     private final Set<String> overflowed = new HashSet<>();
     private long setAside;
 
-    OrderModel(Map<Long, Long> stock, @Nullable Set<String> rejectedInDatabase) {
+    OrderModel(Map<Long, Long> stock, @Nullable Verdicts verdicts) {
         this.stock = stock;
-        this.rejectedInDatabase = rejectedInDatabase;
+        this.verdicts = verdicts;
     }
 
     void apply(OrderEvent event) {
@@ -82,7 +87,7 @@ final class OrderModel {
 
     /** The verdicts taken from the database that no order of arrival explains. */
     List<String> unexplainedVerdicts() {
-        if (rejectedInDatabase == null) {
+        if (verdicts == null) {
             return List.of();
         }
         Map<Long, Long> supplied = new HashMap<>(stock);
@@ -132,9 +137,9 @@ final class OrderModel {
         } else if (order == null) {
             return false;
         } else if (event instanceof OrderPaid paid) {
-            return book(order, VoucherBooked.PAYMENT, paid.paymentId(), paid.amount());
+            return book(order, new Reference(VoucherBooked.PAYMENT, paid.paymentId()), paid.amount());
         } else if (event instanceof OrderRefunded refunded) {
-            return book(order, VoucherBooked.REFUND, refunded.refundId(), -refunded.amount());
+            return book(order, new Reference(VoucherBooked.REFUND, refunded.refundId()), -refunded.amount());
         } else if (order.status == Status.CONFIRMED) {
             order.status = Status.CANCELLED;
             move(stock, order, 1);
@@ -145,9 +150,9 @@ final class OrderModel {
     private void place(OrderPlaced placed) {
         Order order = new Order(placed, Status.REJECTED);
         byId.put(placed.orderId(), order);
-        boolean confirmed = rejectedInDatabase == null
+        boolean confirmed = verdicts == null
                 ? !liveOrders.containsKey(order.cart()) && covers(stock, order)
-                : !rejectedInDatabase.contains(placed.orderId());
+                : !verdicts.rejected.contains(placed.orderId());
         if (confirmed) {
             order.status = Status.CONFIRMED;
             liveOrders.merge(order.cart(), 1, Integer::sum);
@@ -155,18 +160,21 @@ final class OrderModel {
         }
     }
 
-    private boolean book(Order order, String kind, String reference, long amount) {
-        Voucher voucher = new Voucher(order.placed.orderId(), kind, reference);
-        Long booked = vouchers.get(voucher);
+    private boolean book(Order order, Reference reference, long amount) {
+        Voucher voucher = new Voucher(order.placed.orderId(), amount);
+        Voucher booked = vouchers.get(reference);
+        String winner = verdicts == null ? null : verdicts.bookedFor.get(reference);
         if (booked != null) {
-            setAside += booked == amount ? 0 : 1;
+            setAside += booked.equals(voucher) ? 0 : 1;
+        } else if (winner != null && !winner.equals(voucher.orderId())) {
+            setAside++;
         } else if (-amount > order.paid) {
             return false;
         } else if (amount > Long.MAX_VALUE - order.paid) {
             overflowed.add(voucher.orderId());
             setAside++;
         } else {
-            vouchers.put(voucher, amount);
+            vouchers.put(reference, voucher);
             order.paid += amount;
             if (order.status == Status.CONFIRMED && order.paid >= order.placed.total()) {
                 order.status = Status.PAID;

@@ -1,5 +1,6 @@
 package dev.once.cli.demo;
 
+import dev.once.cli.demo.OrderModel.Verdicts;
 import dev.once.shop.model.LikeAdded;
 import dev.once.shop.model.LikeEvent;
 import dev.once.shop.model.OrderEvent;
@@ -47,8 +48,8 @@ public final class ShopModel {
         this(null);
     }
 
-    private ShopModel(@Nullable Set<String> rejected) {
-        orders = new OrderModel(stock, rejected);
+    private ShopModel(@Nullable Verdicts verdicts) {
+        orders = new OrderModel(stock, verdicts);
     }
 
     /**
@@ -57,7 +58,7 @@ public final class ShopModel {
      * stock must have come in before the first order.
      */
     public static ShopModel following(Connection database) throws SQLException {
-        return new ShopModel(TableCheck.rejectedOrders(database));
+        return new ShopModel(TableCheck.verdicts(database));
     }
 
     /** Applies the event unless it is a duplicate. */

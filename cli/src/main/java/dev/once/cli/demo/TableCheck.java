@@ -1,6 +1,8 @@
 package dev.once.cli.demo;
 
 import dev.once.cli.demo.OrderModel.Order;
+import dev.once.cli.demo.OrderModel.Reference;
+import dev.once.cli.demo.OrderModel.Verdicts;
 import dev.once.cli.demo.OrderModel.Voucher;
 import dev.once.cli.demo.ShopModel.Pair;
 import java.sql.Connection;
@@ -12,7 +14,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Compares each row of the shop's tables with the model, in both directions. */
@@ -42,15 +43,17 @@ final class TableCheck {
         this.database = database;
     }
 
-    static Set<String> rejectedOrders(Connection database) throws SQLException {
-        Set<String> rejected = new HashSet<>();
-        try (Statement statement = database.createStatement();
-                ResultSet rows = statement.executeQuery(REJECTED)) {
-            while (rows.next()) {
-                rejected.add(rows.getString(1));
+    static Verdicts verdicts(Connection database) throws SQLException {
+        Verdicts verdicts = new Verdicts(new HashSet<>(), new HashMap<>());
+        try (Statement statement = database.createStatement()) {
+            for (ResultSet rows = statement.executeQuery(REJECTED); rows.next(); ) {
+                verdicts.rejected().add(rows.getString(1));
+            }
+            for (ResultSet rows = statement.executeQuery(VOUCHERS); rows.next(); ) {
+                verdicts.bookedFor().put(new Reference(rows.getString(2), rows.getString(3)), rows.getString(1));
             }
         }
-        return rejected;
+        return verdicts;
     }
 
     List<String> differences() throws SQLException {
@@ -80,10 +83,10 @@ final class TableCheck {
         compare(
                 "voucher",
                 VOUCHERS,
-                row -> new Voucher(row.getString(1), row.getString(2), row.getString(3)),
-                row -> row.getLong(4),
+                row -> new Reference(row.getString(2), row.getString(3)),
+                row -> new Voucher(row.getString(1), row.getLong(4)),
                 model.orders.vouchers,
-                amount -> amount);
+                voucher -> voucher);
     }
 
     private void compareLikes() throws SQLException {

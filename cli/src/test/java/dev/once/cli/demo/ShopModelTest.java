@@ -38,6 +38,7 @@ class ShopModelTest {
             new OrderCancelled("d"),
             new OrderPaid("never-placed", "p", 1),
             order("a", 4),
+            new OrderPaid("b", "p", 600),
             new LikeAdded(7, 1),
             new LikeAdded(8, 1),
             new LikeRemoved(8, 1));
@@ -71,7 +72,7 @@ class ShopModelTest {
         ShopModel model = fed(new ShopModel());
 
         assertThat(model.differences(tables)).isEmpty();
-        assertThat(model.parked()).isEqualTo(2);
+        assertThat(model.parked()).isEqualTo(3);
     }
 
     @Test
@@ -90,7 +91,7 @@ class ShopModelTest {
             update orders set status = 'PAID' where order_id = 'a'                | orders: a is
             delete from orders where order_id = 'd'                               | orders: d is missing
             update orders set status = 'CONFIRMED' where order_id = 'c'           | stock: 1 is 1, and the model has -5
-            insert into voucher values ('a', 'payment', 'p', 300)                 | is 300, and the model has no such row
+            insert into voucher values ('a', 'payment', 'p', 300)                 | 300], and the model has no such row
             update product_like set deleted_at = null                             | is liked, and the model has removed
             update like_count set likes = 2 where product_id = 1                  | like_count: 1 is 2
             update orders set status = 'REJECTED' where order_id in ('b', 'd'); update stock set quantity = 7 | is rejected, though
