@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -98,11 +99,12 @@ final class Postgres {
     /** Builds the cluster under another name first, so that an interrupted first start leaves no half of one. */
     private void initialize(PostgresBinaries binaries) throws IOException {
         Programs.run(List.of("rm", "-rf", "--", home.resolve("new").toString()));
-        Files.writeString(passwordFile(), UUID.randomUUID().toString());
-        Files.createDirectories(home);
-        Path handedOver = Files.write(home.resolve("password"), Files.readAllBytes(passwordFile()));
-        PostgresUser.give(handedOver);
-        PostgresUser.give(home);
+        // A temporary file starts out as its owner's only, and both copies keep that.
+        Path draft = Files.writeString(
+                Files.createTempFile(Files.createDirectories(home), "password", null),
+                UUID.randomUUID().toString());
+        Files.copy(draft, passwordFile(), StandardCopyOption.REPLACE_EXISTING);
+        Path handedOver = Files.move(draft, home.resolve("password"), StandardCopyOption.REPLACE_EXISTING);
         List<String> command = new ArrayList<>(List.of(binaries.program("initdb"), "-D", inHome("new"), "-U", USER));
         command.addAll(List.of("--pwfile", inHome("password"), "--auth=scram-sha-256", "-E", "UTF8", "--no-locale"));
         if (folder.isTemporary()) {
@@ -117,6 +119,7 @@ final class Postgres {
     }
 
     private Child launch(String name, List<String> command, String orphanSignal) {
+        PostgresUser.give(home);
         ProcessBuilder builder = new ProcessBuilder(PostgresUser.command(home, command)).directory(new File("/"));
         builder.environment().keySet().removeIf(key -> key.startsWith("PG"));
         builder.environment().put("LC_ALL", "C");

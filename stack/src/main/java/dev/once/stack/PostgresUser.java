@@ -1,8 +1,5 @@
 package dev.once.stack;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,9 +37,10 @@ final class PostgresUser {
         return command;
     }
 
-    static void give(Path path) throws IOException {
+    /** Makes the folder that account's own, also one that root has copied from a backup. */
+    static void give(Path folder) {
         if (CALLER_IS_ROOT) {
-            Files.setAttribute(path, "unix:uid", NOBODY, LinkOption.NOFOLLOW_LINKS);
+            Programs.run(List.of("chown", "-hR", NOBODY + ":" + NOBODY, "--", folder.toString()));
         }
     }
 }

@@ -30,7 +30,8 @@ public final class CheckedFile implements AutoCloseable {
     private final String name;
     private final RowEncoder encoder;
     private final ShopReader reader = new ShopReader();
-    private final Spool spool = new Spool();
+    private final ScratchFile events = new ScratchFile();
+    private final IdClashes clashes = new IdClashes();
     private final Map<String, Long> countByTopic = new TreeMap<>();
     private final List<String> faults = new ArrayList<>();
 
@@ -40,11 +41,12 @@ public final class CheckedFile implements AutoCloseable {
     }
 
     /** Reads the whole file, or standard input for {@code -}. Fails with the first faults if any row is wrong. */
-    public static CheckedFile check(Path file, FileOptions options, PrintWriter progress) {
+    public static CheckedFile check(Path file, FileOptions options, PrintWriter err) {
         boolean piped = file.toString().equals("-");
         CheckedFile checked = new CheckedFile(piped ? "standard input" : file.toString(), new RowEncoder(options));
         try (InputStream bytes = piped ? System.in : new FileInputStream(file.toFile())) {
-            checked.read(Rows.open(checked.name, bytes, options), new Progress(progress, "checked %,d rows"));
+            checked.read(Rows.open(checked.name, bytes, options), new Progress(err, "checked %,d rows"));
+            checked.reportClashes(!options.idFrom.isEmpty(), err);
         } catch (CharacterCodingException e) {
             checked.faults.add(checked.name + " is not valid " + options.encoding + ". Save it as UTF-8, or name its"
                     + " encoding, such as --encoding windows-1252 or --encoding MS949.");
@@ -62,7 +64,7 @@ public final class CheckedFile implements AutoCloseable {
     }
 
     public long count() {
-        return spool.count();
+        return events.count();
     }
 
     public Map<String, Long> countByTopic() {
@@ -71,12 +73,13 @@ public final class CheckedFile implements AutoCloseable {
 
     /** Gives the events in the file's order, as often as it is called. */
     public void forEach(Consumer<Outgoing> action) {
-        spool.forEach(action);
+        events.forEach(in -> action.accept(Outgoing.readFrom(in)));
     }
 
     @Override
     public void close() {
-        spool.close();
+        events.close();
+        clashes.close();
     }
 
     private void read(Rows rows, Progress progress) throws IOException {
@@ -86,7 +89,7 @@ public final class CheckedFile implements AutoCloseable {
                 if (row == null) {
                     return;
                 }
-                add(row);
+                add(row, rows.place());
                 progress.reached(count());
             } catch (BadRow e) {
                 faults.add(Terminal.safe(name + ", " + rows.place() + ": " + e.getMessage()));
@@ -98,12 +101,24 @@ public final class CheckedFile implements AutoCloseable {
         faults.add("Checking stopped after " + MAX_FAULTS + " faults.");
     }
 
-    private void add(Row row) throws BadRow {
+    /** Columns that do not tell events apart are a mistake. An upstream's own ids are for its consumer to judge. */
+    private void reportClashes(boolean derivedIds, PrintWriter err) {
+        for (String clash : clashes.find(MAX_FAULTS)) {
+            if (derivedIds) {
+                faults.add(name + ", " + clash + "; name more columns in --id-from");
+            } else {
+                err.println(Terminal.safe(name + ", " + clash + "; the consumer will park one of them as a conflict"));
+            }
+        }
+    }
+
+    private void add(Row row, String place) throws BadRow {
         RowEncoder.Encoded encoded = encoder.encode(row);
         Reading reading = reader.read(encoded.value(), 0);
         if (reading instanceof Reading.Valid valid && valid.data() instanceof ShopEvent data) {
             String topic = EventType.of(data).topic();
-            spool.add(new Outgoing(topic, data.key(), encoded.value(), encoded.cloudEvent()));
+            events.add(new Outgoing(topic, data.key(), encoded.value(), encoded.cloudEvent())::writeTo);
+            clashes.add(topic, valid.envelope(), place);
             countByTopic.merge(topic, 1L, Long::sum);
         } else {
             throw new BadRow(

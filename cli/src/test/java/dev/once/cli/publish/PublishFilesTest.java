@@ -157,6 +157,18 @@ class PublishFilesTest {
     }
 
     @Test
+    void columnsThatDoNotTellEventsApartAreRefusedAndClashingOwnIdsAreNamed() throws IOException {
+        String rows = "\na,7,5\na,7,5\na,8,5";
+        String clash = "line 4: has the id of line 2";
+
+        Result own = check("eventId,productId,quantity" + rows, "--type=stock.received");
+
+        assertRefused(check("receipt,productId,quantity" + rows, "--type=stock.received", "--id-from=receipt"), clash);
+        assertThat(own.events()).hasSize(3);
+        assertThat(own.err()).contains(clash).doesNotContain("line 3");
+    }
+
+    @Test
     void aRowKeepsItsOwnSourceOrHasNoneUnlessOneIsGiven() throws IOException {
         String rows = EVENT + """
 

@@ -3,25 +3,30 @@ package dev.once.cli.publish;
 import dev.once.cli.Failure;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.function.Consumer;
 
-/** Records kept in a temporary file that has no name, so nothing is left of it however the process ends. */
-final class Spool implements AutoCloseable {
+/** Entries in a temporary file that has no name, so nothing is left of it however the process ends. */
+final class ScratchFile implements AutoCloseable {
 
-    private static final int BUFFER_BYTES = 1 << 16;
+    interface Entry<T> {
+        void transfer(T stream) throws IOException;
+    }
+
+    private static final int BUFFER_BYTES = 1 << 15;
 
     private final FileChannel file;
     private final DataOutputStream out;
     private long count;
 
-    Spool() {
+    ScratchFile() {
         try {
             file = FileChannel.open(
                     Files.createTempFile("once-publish-", null),
@@ -34,13 +39,9 @@ final class Spool implements AutoCloseable {
         out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
     }
 
-    void add(Outgoing record) {
+    void add(Entry<DataOutput> writer) {
         try {
-            out.writeUTF(record.topic());
-            out.writeUTF(record.key());
-            out.writeInt(record.value().length);
-            out.write(record.value());
-            out.writeBoolean(record.cloudEvent());
+            writer.transfer(out);
             count++;
         } catch (IOException e) {
             throw failure(e);
@@ -51,14 +52,14 @@ final class Spool implements AutoCloseable {
         return count;
     }
 
-    /** Reads from the start. No record may be added after this. */
-    void forEach(Consumer<Outgoing> action) {
+    /** Reads from the start. No entry may be added after this. */
+    void forEach(Entry<DataInput> reader) {
         try {
             out.flush();
             var in = new DataInputStream(
                     new BufferedInputStream(Channels.newInputStream(file.position(0)), BUFFER_BYTES));
             for (long read = 0; read < count; read++) {
-                action.accept(new Outgoing(in.readUTF(), in.readUTF(), in.readNBytes(in.readInt()), in.readBoolean()));
+                reader.transfer(in);
             }
         } catch (IOException e) {
             throw failure(e);
