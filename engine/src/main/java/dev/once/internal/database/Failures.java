@@ -118,6 +118,14 @@ public final class Failures {
                 + (state == null ? "" : ", SQLSTATE " + state);
     }
 
+    /** The root cause's stack with no message: safe for a log. */
+    public static Throwable withoutMessages(Throwable failure) {
+        List<Throwable> chain = chain(failure);
+        Throwable stack = new RuntimeException(name(failure));
+        stack.setStackTrace(chain.get(chain.size() - 1).getStackTrace());
+        return stack;
+    }
+
     private static Kind ofState(@Nullable String state) {
         if (state == null || state.length() != 5) {
             return Kind.OWN;

@@ -1,0 +1,174 @@
+package dev.once.internal.batch;
+
+import dev.once.internal.database.Database;
+import dev.once.internal.definition.ConsumerDefinition;
+import dev.once.internal.envelope.Partition;
+import dev.once.internal.envelope.RecordReader;
+import dev.once.internal.ledger.Claims;
+import dev.once.internal.parking.ParkedRow;
+import dev.once.internal.parking.ParkingLookups;
+import dev.once.internal.parking.ParkingLookups.Flawed;
+import dev.once.internal.parking.ParkingLookups.Presence;
+import dev.once.internal.parking.ParkingWrites;
+import dev.once.internal.position.Checkpoint;
+import dev.once.internal.position.Checkpoints;
+import dev.once.internal.position.ConsumerLock;
+import dev.once.internal.position.IgnoredTypes;
+import dev.once.internal.position.Standing;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The one path of every record, be it live, redriven, replayed or rebuilt. Safe for several threads. */
+final class BatchTransaction {
+    private final ConsumerDefinition consumer;
+    private final RecordReader reader;
+    private final Database database;
+    private final Duration timeout;
+    private final ConsumerLock lock;
+    private final Checkpoints checkpoints;
+    private final Claims ledger;
+    private final ParkingLookups parking;
+    private final Admission admission;
+    private final Corrections corrections;
+    private final KeyOrder keyOrder;
+    private final Bookkeeping bookkeeping;
+
+    BatchTransaction(ConsumerDefinition consumer, RecordReader reader, Database database, Duration timeout) {
+        this.consumer = consumer;
+        this.reader = reader;
+        this.database = database;
+        this.timeout = timeout;
+        lock = new ConsumerLock(database.jdbc(), consumer.name());
+        checkpoints = new Checkpoints(database.jdbc(), consumer.name());
+        ledger = new Claims(database.jdbc(), consumer.name());
+        parking = new ParkingLookups(database.jdbc(), consumer.name());
+        IgnoredTypes ignoredTypes = new IgnoredTypes(database.jdbc(), consumer.name());
+        admission = new Admission(parking, ignoredTypes, consumer.ordered());
+        corrections = new Corrections(parking);
+        keyOrder = new KeyOrder(parking, reader, consumer.ordered());
+        bookkeeping =
+                new Bookkeeping(ledger, new ParkingWrites(database.jdbc(), consumer.name()), ignoredTypes, checkpoints);
+    }
+
+    /** Applies a batch in one transaction. On return, each record is in the ledger, parked or ignored. */
+    BatchResult apply(List<Item> items, Attempt attempt) {
+        IndexOrder order = read(items, attempt);
+        return Folding.untilUntainted(refused -> {
+            attempt.handled = false;
+            attempt.current = -1;
+            return database.call(timeout, () -> apply(items, order, attempt, refused));
+        });
+    }
+
+    private BatchResult apply(List<Item> items, IndexOrder order, Attempt attempt, Map<Folding.Call, String> refused) {
+        Standing standing = lock(items, attempt);
+        List<Long> ownRows = parkedIds(items);
+        List<Entry> entries = entries(items, parking.rows(ownRows, true));
+        ledger.withdraw(staleClaims(entries));
+        admission.admit(entries, standing, ledger.find(order.keys()));
+
+        Presence parked =
+                entries.stream().anyMatch(entry -> entry.claimed || entry.holds) ? parking.presence() : Presence.NONE;
+        List<Flawed> corrected = corrections.find(entries, parked.malformed());
+        corrected.forEach(row -> ownRows.add(row.id()));
+        if (parked.waiting() && attempt.wakes) {
+            entries = keyOrder.withWaiting(entries, ownRows);
+            attempt.dormant = entries.stream()
+                    .filter(entry -> entry.index < 0)
+                    .map(entry -> entry.item)
+                    .toList();
+        }
+        keyOrder.hold(entries, parked.holding(), ownRows);
+
+        ledger.claim(order.claims(entries), standing.now());
+        new Folding(consumer, standing, attempt, refused).fold(entries, timeout.dividedBy(6));
+        BatchResult result = BatchResult.of(entries, corrected);
+        bookkeeping.write(items, entries, corrected, result);
+        return result;
+    }
+
+    /** Tells what {@link #apply} would attempt. It takes no lock, writes nothing and calls no handler. */
+    BatchResult rehearse(List<Item> items, Rehearsal rehearsal) {
+        List<UUID> keys = read(items, new Attempt(false, false, false)).keys();
+        return database.call(timeout, () -> {
+            List<Long> ownRows = parkedIds(items);
+            List<Entry> entries = entries(items, parking.rows(ownRows, false));
+            Map<UUID, Long> known = ledger.find(keys);
+            staleClaims(entries).forEach(known::remove);
+            rehearsal.addClaimsTo(known, keys);
+            admission.admit(entries, checkpoints.read(), known);
+            ownRows.addAll(rehearsal.endedRows());
+            keyOrder.hold(entries, parking.presence().holding(), ownRows);
+            return rehearsal.finish(entries);
+        });
+    }
+
+    void evictFrozenOwners() {
+        database.run(() -> lock.evictFrozen(timeout));
+    }
+
+    /** Reads the records, before any lock is taken. */
+    private IndexOrder read(List<Item> items, Attempt attempt) {
+        for (int i = 0; i < items.size(); i++) {
+            attempt.current = i;
+            items.get(i).read(reader);
+        }
+        attempt.current = -1;
+        return new IndexOrder(items);
+    }
+
+    /** Everything is decided under these locks, never from memory alone. */
+    private Standing lock(List<Item> items, Attempt attempt) {
+        Map<Partition, Item> first = new HashMap<>();
+        items.forEach(item -> first.putIfAbsent(item.record().partition(), item));
+        if (attempt.alone) {
+            lock.alone();
+        } else {
+            lock.shared();
+        }
+        Standing standing = checkpoints.lock(first.keySet());
+        if (standing.paused() && attempt.obeysPause) {
+            throw Interruption.paused();
+        }
+        first.forEach((partition, item) -> {
+            Checkpoint checkpoint = standing.checkpoints().get(partition);
+            if (checkpoint == null || checkpoint.next() < item.follows()) {
+                throw Interruption.outOfStep(partition);
+            }
+        });
+        return standing;
+    }
+
+    /** Leaves out markers, and parked records that someone else has dealt with meanwhile. */
+    private static List<Entry> entries(List<Item> items, Map<Long, ParkedRow> rows) {
+        List<Entry> entries = new ArrayList<>(items.size());
+        for (int i = 0; i < items.size(); i++) {
+            Item item = items.get(i);
+            ParkedRow row = item.isParked() ? rows.get(item.parkedId()) : null;
+            if (!item.isMarker() && item.isParked() == (row != null)) {
+                entries.add(new Entry(item, i, row));
+            }
+        }
+        return entries;
+    }
+
+    private static List<Long> parkedIds(List<Item> items) {
+        List<Long> ids = new ArrayList<>();
+        items.stream().filter(Item::isParked).forEach(item -> ids.add(item.parkedId()));
+        return ids;
+    }
+
+    private static List<UUID> staleClaims(List<Entry> entries) {
+        List<UUID> keys = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry.row != null && entry.row.claim() != null && !entry.claimed) {
+                keys.add(entry.row.claim());
+            }
+        }
+        return keys;
+    }
+}

@@ -1,0 +1,204 @@
+package dev.once.internal.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.once.BatchHandler;
+import dev.once.Event;
+import dev.once.NotYet;
+import dev.once.Outcome;
+import dev.once.internal.batch.Entry.Fate;
+import dev.once.internal.cause.CauseScope;
+import dev.once.internal.definition.ConsumerDefinition;
+import dev.once.internal.envelope.Envelope;
+import dev.once.internal.envelope.KeyTag;
+import dev.once.internal.envelope.Partition;
+import dev.once.internal.envelope.Reading;
+import dev.once.internal.parking.Reason;
+import dev.once.internal.position.Checkpoint;
+import dev.once.internal.position.Standing;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** Gives one batch's new events to the handler, in order, and after each applied event the waiting ones of its key. */
+final class Folding {
+
+    /** One call of the handler: a record, and how often this transaction has tried it before. */
+    record Call(Partition partition, long offset, int earlierCalls) {}
+
+    /** A handler threw {@link NotYet}, perhaps after writing. The batch runs again without the calls that did. */
+    private static final class Tainted extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Tainted() {
+            super(null, null, false, false);
+        }
+    }
+
+    private static final class Candidate {
+        final Entry entry;
+        final Event<Object> event;
+        int calls;
+
+        Candidate(Entry entry) {
+            Envelope envelope = entry.envelope();
+            this.entry = entry;
+            this.event = new Event<>(
+                    envelope.identity().id(),
+                    envelope.identity().source(),
+                    envelope.type(),
+                    envelope.time(),
+                    entry.record().keyText(),
+                    ((Reading.Valid) entry.reading).data());
+        }
+    }
+
+    private final ConsumerDefinition consumer;
+    private final Standing standing;
+    private final Attempt attempt;
+    private final Map<Call, String> refused;
+    private final Runnable afterEachEvent = PersistenceContexts.afterEachEvent();
+    private final Map<KeyTag, NavigableMap<Long, Candidate>> waiting = new HashMap<>();
+    private boolean tainted;
+
+    /** The calls in {@code refused} answered "not yet" in an earlier transaction. This adds to them. */
+    Folding(ConsumerDefinition consumer, Standing standing, Attempt attempt, Map<Call, String> refused) {
+        this.consumer = consumer;
+        this.standing = standing;
+        this.attempt = attempt;
+        this.refused = refused;
+    }
+
+    /** Runs a transaction again for as long as a refused call has tainted it. Each run knows more such calls. */
+    static <T> T untilUntainted(Function<Map<Call, String>, T> transaction) {
+        Map<Call, String> refused = new HashMap<>();
+        while (true) {
+            try {
+                return transaction.apply(refused);
+            } catch (Tainted tainted) {
+                // The transaction has rolled back, and the next passes over the calls that refused.
+            }
+        }
+    }
+
+    /** Cuts the batch if the handler needs longer than {@code patience} for it. */
+    void fold(List<Entry> entries, Duration patience) {
+        List<Candidate> open = new ArrayList<>(entries.size());
+        List<Event<Object>> events = new ArrayList<>(entries.size());
+        for (Entry entry : entries) {
+            if (entry.fate == Fate.OPEN || entry.fate == Fate.DORMANT) {
+                Candidate candidate = new Candidate(entry);
+                events.add(candidate.event);
+                if (entry.fate == Fate.OPEN) {
+                    open.add(candidate);
+                } else {
+                    keepWaiting(candidate);
+                }
+            }
+        }
+        if (open.isEmpty()) {
+            return;
+        }
+        attempt.handled = true;
+        BatchHandler.Fold<Object> fold = consumer.handler().load(events);
+        try {
+            applyAll(fold, open, patience);
+        } catch (RuntimeException e) {
+            // What follows a refused call may have tripped over its writes. If not, it fails again.
+            throw tainted && !(e instanceof Cut) ? new Tainted() : e;
+        }
+        if (tainted) {
+            throw new Tainted();
+        }
+        attempt.current = -1;
+        fold.store();
+    }
+
+    private void applyAll(BatchHandler.Fold<Object> fold, List<Candidate> open, Duration patience) {
+        long began = System.nanoTime();
+        for (int i = 0; i < open.size(); i++) {
+            Candidate next = open.get(i);
+            if (i > 0 && System.nanoTime() - began > patience.toNanos()) {
+                throw Cut.toFirst(next.entry.index / 2);
+            }
+            attempt.current = next.entry.index;
+            apply(fold, next);
+            if (next.entry.isParkedAs(Reason.WAITING)) {
+                keepWaiting(next);
+            } else if (next.entry.fate == Fate.APPLIED && !waiting.isEmpty()) {
+                wake(fold, waiting.get(KeyTag.of(next.entry.record().key())));
+            }
+        }
+    }
+
+    private void keepWaiting(Candidate candidate) {
+        KeyTag key = KeyTag.of(candidate.entry.record().key());
+        if (key != null) {
+            waiting.computeIfAbsent(key, unused -> new TreeMap<>()).put(candidate.entry.place, candidate);
+        }
+    }
+
+    /** Oldest first, and from the oldest again after each that is applied. */
+    private void wake(BatchHandler.Fold<Object> fold, @Nullable NavigableMap<Long, Candidate> ofKey) {
+        if (ofKey == null) {
+            return;
+        }
+        for (var next = ofKey.firstEntry(); next != null; ) {
+            Entry entry = next.getValue().entry;
+            apply(fold, next.getValue());
+            if (entry.fate != Fate.DORMANT && !entry.isParkedAs(Reason.WAITING)) {
+                ofKey.remove(next.getKey());
+            }
+            next = entry.fate == Fate.APPLIED ? ofKey.firstEntry() : ofKey.higherEntry(next.getKey());
+        }
+    }
+
+    private void apply(BatchHandler.Fold<Object> fold, Candidate candidate) {
+        Entry entry = candidate.entry;
+        Outcome outcome = call(fold, candidate);
+        if (outcome instanceof Outcome.Conflict conflict) {
+            entry.park(Reason.CONFLICT, String.valueOf(conflict.why()), false);
+        } else if (!(outcome instanceof Outcome.Waiting waits)) {
+            entry.fate = Fate.APPLIED;
+        } else if (entry.fate != Fate.DORMANT) {
+            entry.park(Reason.WAITING, String.valueOf(waits.why()), false);
+        }
+    }
+
+    private Outcome call(BatchHandler.Fold<Object> fold, Candidate candidate) {
+        Entry entry = candidate.entry;
+        Call call = new Call(entry.record().partition(), entry.record().offset(), candidate.calls++);
+        String why = refused.isEmpty() ? null : refused.get(call);
+        if (why != null) {
+            return new Outcome.Waiting(why);
+        }
+        Checkpoint checkpoint = standing.checkpoints().get(call.partition());
+        EventCause cause = new EventCause(
+                entry,
+                checkpoint != null && call.offset() < checkpoint.restoredTo(),
+                consumer.projectedTables().isEmpty());
+        try {
+            Outcome outcome = CauseScope.within(cause, () -> {
+                Outcome answer = requireNonNull(fold.apply(candidate.event), "The handler answered null");
+                afterEachEvent.run();
+                return answer;
+            });
+            Assert.state(
+                    outcome instanceof Outcome.Applied || !cause.hasSent(),
+                    "The handler sent a message for an event that it did not apply");
+            return outcome;
+        } catch (NotYet notYet) {
+            // The fold goes on, to learn in this one transaction which other calls refuse.
+            tainted = true;
+            refused.put(call, String.valueOf(notYet.getMessage()));
+            return new Outcome.Waiting(String.valueOf(notYet.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.once.internal.batch;
+
+import jakarta.persistence.EntityManager;
+import java.util.List;
+import org.springframework.orm.jpa.EntityManagerHolder;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Gives each event a JPA context as clean as a transaction of its own would. Otherwise one event's SQL would miss the
+ * entities that another had not flushed, and a later event would save a stale entity over it.
+ */
+final class PersistenceContexts {
+    private static final boolean JPA_IS_PRESENT = isPresent("jakarta.persistence.EntityManager")
+            && isPresent("org.springframework.orm.jpa.EntityManagerHolder");
+
+    private PersistenceContexts() {}
+
+    /** What to run after each event of the current transaction. */
+    static Runnable afterEachEvent() {
+        return JPA_IS_PRESENT ? Jpa.flushAndClear() : () -> {};
+    }
+
+    private static boolean isPresent(String name) {
+        return ClassUtils.isPresent(name, PersistenceContexts.class.getClassLoader());
+    }
+
+    private static final class Jpa {
+        static Runnable flushAndClear() {
+            List<EntityManager> managers = TransactionSynchronizationManager.getResourceMap().values().stream()
+                    .filter(EntityManagerHolder.class::isInstance)
+                    .map(holder -> ((EntityManagerHolder) holder).getEntityManager())
+                    .toList();
+            return () -> managers.forEach(manager -> {
+                manager.flush();
+                manager.clear();
+            });
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.once.internal.database;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
+import org.springframework.util.Assert;
+
+/** The application's database and its transaction manager, with the library's schema in place. */
+public final class Database {
+    private static final Duration CHORE_TIMEOUT = Duration.ofSeconds(30);
+    private static final TransactionDefinition OWN =
+            new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+
+    // A plan that was made while a table was empty must stay good when it is full, hence no sequential scans.
+    private static final String PREPARE = """
+            set transaction isolation level read committed;
+            select set_config('statement_timeout', ?, true), set_config('idle_in_transaction_session_timeout', ?, true),
+                   set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)
+            """;
+
+    private final JdbcTemplate jdbc;
+    private final PlatformTransactionManager transactions;
+
+    public Database(DataSource dataSource, PlatformTransactionManager transactions) {
+        this.jdbc = new JdbcTemplate(dataSource);
+        this.transactions = transactions;
+    }
+
+    public JdbcTemplate jdbc() {
+        return jdbc;
+    }
+
+    public PlatformTransactionManager transactions() {
+        return transactions;
+    }
+
+    /** A transaction for the library's own housekeeping. */
+    public <T> T call(Supplier<T> work) {
+        return call(CHORE_TIMEOUT, work);
+    }
+
+    public void run(Runnable work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /**
+     * Runs work in a new read-committed transaction that cannot hang. A statement, or a pause between two, may take
+     * {@code timeout}, a lock a sixth of it, and a silent socket a little more.
+     */
+    public <T> T call(Duration timeout, Supplier<T> work) {
+        TransactionStatus status = transactions.getTransaction(OWN);
+        T result;
+        try {
+            prepare(timeout);
+            result = work.get();
+        } catch (RuntimeException | Error e) {
+            try {
+                transactions.rollback(status);
+            } catch (RuntimeException broken) {
+                // Unlike a TransactionTemplate, this keeps the first failure, and logs no message that quotes data.
+                e.addSuppressed(broken);
+            }
+            throw e;
+        }
+        transactions.commit(status);
+        return result;
+    }
+
+    /** Refuses to go on where statements would commit one by one. */
+    public static void requireTransaction(Connection connection) throws SQLException {
+        Assert.state(
+                !connection.getAutoCommit(),
+                "The transaction manager does not manage Once's DataSource. Mark the one that does as @Primary.");
+    }
+
+    private void prepare(Duration timeout) {
+        long millis = timeout.toMillis();
+        jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+            requireTransaction(connection);
+            // The pool resets this when it takes the connection back.
+            connection.setNetworkTimeout(Runnable::run, Math.toIntExact(millis + millis / 6));
+            try (var statement = connection.prepareStatement(PREPARE)) {
+                statement.setString(1, Long.toString(millis));
+                statement.setString(2, Long.toString(millis));
+                statement.setString(3, Long.toString(millis / 6));
+                return statement.execute();
+            }
+        });
+    }
+}
