@@ -1,5 +1,6 @@
 package dev.once.bench;
 
+import dev.once.bench.soak.Soak;
 import dev.once.stack.LocalStack;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Spec;
         name = "bench/run",
         mixinStandardHelpOptions = true,
         sortOptions = false,
+        subcommands = Soak.class,
         description = "Measures Once against its peers on a real broker and a durable PostgreSQL."
                 + " Exits 1 if a run's result was wrong; a missed target is only reported.")
 public final class Main implements Callable<Integer> {

@@ -10,6 +10,7 @@ import dev.once.bench.consume.Memory;
 import dev.once.bench.consume.OneEvent;
 import dev.once.bench.consume.Orders;
 import dev.once.bench.consume.Replay;
+import dev.once.bench.consume.RoundTrip;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,6 +28,7 @@ final class Workloads {
         all.add(new Replay());
         all.add(new BadInput());
         all.add(new Forms());
+        all.add(new RoundTrip());
         all.add(new LedgerSize());
         all.add(new Memory());
         all.add(new Latency());

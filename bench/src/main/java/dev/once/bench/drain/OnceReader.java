@@ -41,6 +41,11 @@ public record OnceReader(String broker, Map<String, String> settings, Declaratio
 
     @Override
     public Running start(Database database, Feed feed) {
+        return start(database, database, feed);
+    }
+
+    /** The application reaches the database by {@code route}, such as a proxy. */
+    public Running start(Database database, Database route, Feed feed) {
         ConfigurableApplicationContext application = new SpringApplicationBuilder(Application.class)
                 .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)
@@ -50,7 +55,7 @@ public record OnceReader(String broker, Map<String, String> settings, Declaratio
                         () -> declaration
                                 .apply(EventConsumer.named(CONSUMER).topics(feed.topic()), beans)
                                 .build()))
-                .run(arguments(database));
+                .run(arguments(route));
         return watch(database, feed, application::close);
     }
 
@@ -58,19 +63,11 @@ public record OnceReader(String broker, Map<String, String> settings, Declaratio
     public static Running watch(Database database, Feed feed, Runnable stop) {
         var connection = new SingleConnectionDataSource(database.url(), database.username(), database.password(), true);
         JdbcTemplate jdbc = new JdbcTemplate(connection);
-        return new Running() {
-            @Override
-            public long done() {
-                String read = "select coalesce(sum(next_offset), 0) from once.checkpoint where topic = ?";
-                return Objects.requireNonNull(jdbc.queryForObject(read, Long.class, feed.topic()));
-            }
-
-            @Override
-            public void close() {
-                stop.run();
-                connection.destroy();
-            }
-        };
+        String read = "select coalesce(sum(next_offset), 0) from once.checkpoint where topic = ?";
+        return new Running(() -> Objects.requireNonNull(jdbc.queryForObject(read, Long.class, feed.topic())), () -> {
+            stop.run();
+            connection.destroy();
+        });
     }
 
     /** Makes the next reader start from the first record again, with the ledger as it is. */

@@ -1,6 +1,7 @@
 package dev.once.bench.drain;
 
 import dev.once.stack.Database;
+import java.util.function.LongSupplier;
 
 /** Once or a peer, as something that applies a topic to a database. */
 @FunctionalInterface
@@ -9,12 +10,16 @@ public interface Reader {
     /** Starts reading from the topic's first record. */
     Running start(Database database, Feed feed) throws Exception;
 
-    interface Running extends AutoCloseable {
+    record Running(LongSupplier committed, Runnable stop) implements AutoCloseable {
 
         /** How many of the feed's records are committed. */
-        long done();
+        public long done() {
+            return committed.getAsLong();
+        }
 
         @Override
-        void close();
+        public void close() {
+            stop.run();
+        }
     }
 }

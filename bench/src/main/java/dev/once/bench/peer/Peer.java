@@ -57,18 +57,10 @@ public record Peer(Bench bench, int threads, int pollSize, boolean rewritesInser
         container.setConcurrency(concurrency);
         container.setCommonErrorHandler(new DefaultErrorHandler(new FixedBackOff(0, 100)));
         container.start();
-        return new Running() {
-            @Override
-            public long done() {
-                return done.get();
-            }
-
-            @Override
-            public void close() {
-                container.stop();
-                pool.close();
-            }
-        };
+        return new Running(done::get, () -> {
+            container.stop();
+            pool.close();
+        });
     }
 
     private DefaultKafkaConsumerFactory<byte[], byte[]> consumers() {

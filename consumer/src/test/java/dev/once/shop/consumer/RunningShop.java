@@ -83,7 +83,7 @@ final class RunningShop {
 
     static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
-                .atMost(Duration.ofSeconds(Long.getLong("patience", 90)))
+                .atMost(Duration.ofSeconds(Long.getLong("once.patience", 90)))
                 .untilAsserted(assertion);
     }
 }
