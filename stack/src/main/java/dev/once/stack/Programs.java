@@ -11,15 +11,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds and runs the machine's programs. */
-final class Programs {
+public final class Programs {
 
     private Programs() {}
 
-    static Optional<Path> find(String name) {
+    /** The program of this name on the {@code PATH}. */
+    public static Optional<Path> find(String name) {
         return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
                 .map(folder -> Path.of(folder, name))
                 .filter(program -> program.isAbsolute() && Files.isExecutable(program))
                 .findFirst();
+    }
+
+    /** Whether the tests that need this program run. Under {@code CI=true} they always do, and fail without it. */
+    public static boolean isThereOrRequired(String name) {
+        return "true".equals(System.getenv("CI")) || find(name).isPresent();
     }
 
     /** Keeps the terminal's Ctrl-C from the command where the machine can, so that its parent stops things in order. */
