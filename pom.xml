@@ -30,6 +30,7 @@
     <module>engine</module>
     <module>shop-service</module>
     <module>consumer</module>
+    <module>producer</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -4,7 +4,6 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.ValueInstantiationException;
 
@@ -26,9 +25,9 @@ final class JsonFaults {
         if (fault instanceof ValueInstantiationException && fault.getCause() != null) {
             return (path.isEmpty() ? "" : path + ": ") + fault.getCause().getMessage();
         } else if (fault instanceof MismatchedInputException mismatch) {
-            return "%s must be %s.".formatted(place, kind(mismatch.getTargetType()));
-        } else if (fault instanceof InputCoercionException coercion) {
-            return "%s must be %s.".formatted(place, kind(coercion.getTargetType()));
+            // WholeNumbers names no type, and has words of its own.
+            Class<?> type = mismatch.getTargetType();
+            return "%s %s.".formatted(place, type == null ? fault.getOriginalMessage() : "must be " + kind(type));
         }
         return "The body is not valid JSON: " + fault.getOriginalMessage();
     }

@@ -1,5 +1,6 @@
 package dev.once.shop.service;
 
+import dev.once.internal.json.WholeNumbers;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
@@ -22,6 +23,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.kafka.core.KafkaAdmin;
+import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Makes an application one of the shop's services. */
@@ -66,6 +68,11 @@ public class ShopServiceAutoConfiguration {
                 server.addContextCustomizers(
                         context -> context.getParent().getPipeline().addValve(new ProblemReportValve(json)));
             };
+        }
+
+        @Bean
+        JacksonModule shopWholeNumbers() {
+            return WholeNumbers.module();
         }
 
         @Bean

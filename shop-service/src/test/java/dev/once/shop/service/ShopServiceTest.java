@@ -154,8 +154,10 @@ class ShopServiceTest {
             POST /api/cart   ; {"lines":                               ; 400; not valid JSON
             POST /api/cart   ; {"lines":[],"lines":[]}                 ; 400; Duplicate
             POST /api/cart   ; {"lines":[{"quantity":0}]}              ; 400; lines[0].quantity must be greater than 0
-            POST /api/cart   ; {"lines":[{"quantity":null}]}           ; 400; lines[0].quantity must be a whole number
-            POST /api/cart   ; {"lines":[{"quantity":9223372036854775808}]} ; 400; must be a whole number
+            POST /api/cart   ; {"lines":[{"quantity":null}]}           ; 400; lines[0].quantity is missing or null
+            POST /api/cart   ; {"lines":[{"quantity":10.9}]}           ; 400; lines[0].quantity must be a whole number
+            POST /api/cart   ; {"lines":7}                             ; 400; lines must be an array
+            POST /api/cart   ; {"lines":[{"quantity":9223372036854775808}]} ; 400; does not fit in 64 bits
             """)
     void everyErrorIsAProblemThatNamesItsCause(String line, String body, int status, String cause) throws IOException {
         assertProblem(send(keyless, line, body == null ? "" : body, JSON, "Accept: text/html"), status, cause);
