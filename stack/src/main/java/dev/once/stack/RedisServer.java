@@ -1,10 +1,14 @@
 package dev.once.stack;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The machine's {@code redis-server} on a free loopback port, keeping nothing on disk. It ends with this JVM. */
 public final class RedisServer implements AutoCloseable {
@@ -40,6 +44,19 @@ public final class RedisServer implements AutoCloseable {
 
     public String url() {
         return "redis://" + Ports.LOOPBACK + ":" + port;
+    }
+
+    /** How often the server has run this command, such as {@code set}. */
+    public long calls(String command) {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.getOutputStream().write("info commandstats\r\nquit\r\n".getBytes(UTF_8));
+            String stats = new String(socket.getInputStream().readAllBytes(), UTF_8);
+            Matcher calls =
+                    Pattern.compile("cmdstat_" + command + ":calls=(\\d+)").matcher(stats);
+            return calls.find() ? Long.parseLong(calls.group(1)) : 0;
+        } catch (IOException e) {
+            throw new StackException("Redis does not answer", e);
+        }
     }
 
     /** Starts an empty server on the same port, in place of this one. */

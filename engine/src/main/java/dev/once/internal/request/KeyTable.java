@@ -2,6 +2,7 @@ package dev.once.internal.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.once.internal.database.Database;
 import dev.once.internal.database.Text;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -63,11 +64,11 @@ final class KeyTable {
         """;
 
     private final JdbcTemplate jdbc;
-    private final String idleTimeout;
+    private final int timeoutMillis;
 
-    KeyTable(JdbcTemplate jdbc, Duration idleTimeout) {
+    KeyTable(JdbcTemplate jdbc, Duration timeout) {
         this.jdbc = jdbc;
-        this.idleTimeout = Long.toString(idleTimeout.toMillis());
+        this.timeoutMillis = (int) timeout.toMillis();
     }
 
     /** Whether this transaction now holds the key's lock, and what was stored under the key. */
@@ -84,12 +85,11 @@ final class KeyTable {
     }
 
     private Claim claim(PreparedStatement statement, KeyedRequest request) throws SQLException {
-        if (statement.getConnection().getAutoCommit()) {
-            throw new IllegalStateException(
-                    "@Idempotent needs the primary transaction manager to manage the primary DataSource.");
-        }
+        Database.requireTransaction(statement.getConnection());
+        // A socket that hangs would keep this instance's twins waiting for good. The pool resets the timeout.
+        statement.getConnection().setNetworkTimeout(Runnable::run, timeoutMillis);
         statement.setLong(1, request.id().getMostSignificantBits());
-        statement.setString(2, idleTimeout);
+        statement.setString(2, Integer.toString(timeoutMillis));
         statement.setString(3, request.key());
         statement.setObject(4, request.id());
         statement.execute();

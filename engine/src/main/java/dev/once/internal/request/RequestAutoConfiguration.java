@@ -1,11 +1,10 @@
 package dev.once.internal.request;
 
 import dev.once.Answers;
+import dev.once.internal.database.Database;
 import dev.once.internal.database.DatabaseAutoConfiguration;
-import dev.once.internal.database.Schema;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
-import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -18,8 +17,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
@@ -42,8 +39,8 @@ public class RequestAutoConfiguration {
     }
 
     @Bean
-    KeyTable onceKeyTable(Schema schema, DataSource dataSource, RequestProperties properties) {
-        return new KeyTable(new JdbcTemplate(dataSource), properties.idleTimeout());
+    KeyTable onceKeyTable(Database database, RequestProperties properties) {
+        return new KeyTable(database.jdbc(), properties.timeout());
     }
 
     // Also where no web server runs, since any instance's relay may get the reply that settles a request.
@@ -74,11 +71,12 @@ public class RequestAutoConfiguration {
         RequestInterceptor onceRequestInterceptor(
                 Endpoints endpoints,
                 KeyTable keys,
-                PlatformTransactionManager transactions,
+                Database database,
                 ObjectProvider<Gate> gate,
                 RequestProperties properties) {
             Twins twins = new Twins(properties.patience(), properties.maxWaiting());
-            var means = new Attempt.Means(transactions, keys, twins, gate.getIfAvailable(() -> id -> Gate.FREE_PASS));
+            var means = new Attempt.Means(
+                    database.transactions(), keys, twins, gate.getIfAvailable(() -> id -> Gate.FREE_PASS));
             return new RequestInterceptor(
                     endpoints, means, (int) properties.maxBody().toBytes());
         }

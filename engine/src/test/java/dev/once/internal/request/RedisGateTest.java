@@ -90,11 +90,11 @@ class RedisGateTest {
                         .query(UUID.class)
                         .single();
         redis.opsForValue().set(lease, "an instance that died");
-        long asked = commands("get");
+        long asked = server.calls("get");
         int transactions = two.transactions.get();
 
         var retry = two.postAsync("/sales", "dead", SALE);
-        await().atMost(AT_MOST).until(() -> commands("get") > asked + 3);
+        await().atMost(AT_MOST).until(() -> server.calls("get") > asked + 3);
 
         assertThat(two.transactions).hasValue(transactions);
         redis.expire(lease, Duration.ofMillis(1));
@@ -107,11 +107,11 @@ class RedisGateTest {
         Gate.Pass stale = one.bean(Gate.class).enter(id);
         await().atMost(AT_MOST).until(() -> !redis.hasKey("once:gate:" + id));
         redis.opsForValue().set("once:gate:" + id, "the next owner");
-        long asked = commands("get");
+        long asked = server.calls("get");
 
         stale.leave(false);
 
-        await().atMost(AT_MOST).until(() -> commands("get") > asked);
+        await().atMost(AT_MOST).until(() -> server.calls("get") > asked);
         assertThat(redis.opsForValue().get("once:gate:" + id)).isEqualTo("the next owner");
     }
 
@@ -139,11 +139,5 @@ class RedisGateTest {
                 server.restart();
             }
         }
-    }
-
-    private static long commands(String name) {
-        String stats = redis.execute(connection -> connection.serverCommands().info("commandstats"), true)
-                .getProperty("cmdstat_" + name, "calls=0,");
-        return Long.parseLong(stats.substring("calls=".length(), stats.indexOf(',')));
     }
 }

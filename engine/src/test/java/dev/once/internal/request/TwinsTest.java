@@ -33,7 +33,7 @@ class TwinsTest {
     static void start() {
         Database database = Stack.shared().freshDatabase();
         patient = new Instance(database, List.of(), "once.requests.patience=60s", "once.requests.max-waiting=500");
-        hasty = new Instance(database, List.of(), "once.requests.patience=300ms", "once.requests.idle-timeout=2s");
+        hasty = new Instance(database, List.of(), "once.requests.patience=300ms", "once.requests.timeout=3s");
     }
 
     @AfterAll
