@@ -1,4 +1,6 @@
 -- What the peers and the one-event handlers need beside the shop's tables.
+set search_path = public;
+
 create table processed_event (
     consumer     text not null,
     event_id     text not null,

@@ -26,7 +26,11 @@ public final class LedgerSize implements Workload {
                         name(),
                         "bytes an event",
                         size(likes, "once", Likes.once(bench), "once.processed_event"),
-                        size(likes, "hand-tuned", Peers.handTuned(bench, new LikeWrites(), true), "processed_event"))
+                        size(
+                                likes,
+                                "hand-tuned",
+                                Peers.handTuned(bench, new LikeWrites(), true),
+                                "public.processed_event"))
                 .atMost("once", 160);
     }
 

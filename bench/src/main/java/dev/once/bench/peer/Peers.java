@@ -15,7 +15,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class Peers {
     // "select" and not "values", which the driver would rewrite into statements that give no count for each row.
     private static final String CLAIM =
-            "insert into processed_event (consumer, event_id) select 'bench', ? on conflict do nothing";
+            "insert into public.processed_event (consumer, event_id) select 'bench', ? on conflict do nothing";
 
     private Peers() {}
 
