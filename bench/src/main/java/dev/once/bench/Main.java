@@ -58,6 +58,7 @@ public final class Main implements Callable<Integer> {
         List<Workload> workloads = names.isEmpty()
                 ? Workloads.all()
                 : names.stream().map(this::named).toList();
+        Profile.prepare(options);
         Report report = new Report(options);
         for (int next = 0; next < workloads.size(); ) {
             Map<String, String> settings = workloads.get(next).postgresSettings();

@@ -27,6 +27,7 @@ public final class Profile implements AutoCloseable {
     private final @Nullable Recording recording;
     private final long began;
     private final long processorTime;
+    private final long compileTime = compileMillis();
 
     Profile(Options options, Stack stack, String name) {
         statements = options.statements ? Sql.on(stack.database("postgres")) : null;
@@ -42,10 +43,11 @@ public final class Profile implements AutoCloseable {
     @Override
     public void close() {
         System.err.printf(
-                "  %.1f s, machine %.0f%% busy, %.1f processor seconds in this JVM%n",
+                "  %.1f s, machine %.0f%% busy, %.1f processor seconds in this JVM, %.1f s compiling%n",
                 (System.nanoTime() - began) / 1e9,
                 100 * SYSTEM.getCpuLoad(),
-                (SYSTEM.getProcessCpuTime() - processorTime) / 1e9);
+                (SYSTEM.getProcessCpuTime() - processorTime) / 1e9,
+                (compileMillis() - compileTime) / 1e3);
         if (recording != null) {
             recording.stop();
             recording.close();
@@ -53,6 +55,15 @@ public final class Profile implements AutoCloseable {
         if (statements != null) {
             statements.queryForList(COSTLIEST, String.class).forEach(System.err::println);
         }
+    }
+
+    private static long compileMillis() {
+        return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+    }
+
+    /** Starting the first recording throws compiled code away, so one runs from before the warm-up. */
+    static void prepare(Options options) {
+        var unused = record(options, "whole-run");
     }
 
     private static @Nullable Recording record(Options options, String name) {

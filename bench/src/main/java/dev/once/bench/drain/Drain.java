@@ -5,7 +5,10 @@ import dev.once.bench.Contender;
 import dev.once.bench.Profile;
 import dev.once.bench.Sql;
 import dev.once.stack.Database;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -14,7 +17,12 @@ public record Drain(Bench bench, Feed feed, Supplier<Database> databases, Step p
     public static final String UNIT = "records/s";
 
     private static final double WARM_UP_SECONDS = 6;
+    private static final int WARM_UP_PASSES = 4;
     private static final Duration STALLED = Duration.ofSeconds(60);
+
+    private interface Timed {
+        double rate(Database database) throws Exception;
+    }
 
     public Drain(Bench bench, Feed feed, Step check) {
         this(bench, feed, () -> ShopTables.create(bench.stack()), Step.NONE, check);
@@ -25,17 +33,8 @@ public record Drain(Bench bench, Feed feed, Supplier<Database> databases, Step p
     }
 
     public Contender by(String name, Reader reader) {
-        return new Contender(name, warmUp -> {
-            Database database = databases.get();
-            try {
-                prepare.run(database);
-                Sql.on(database).execute("checkpoint");
-                System.gc();
-                return warmUp ? warmUp(reader, database) : measure(name, reader, database);
-            } finally {
-                Sql.drop(bench.stack(), database);
-            }
-        });
+        return new Contender(
+                name, warmUp -> warmUp ? warmUp(reader) : onFreshTables(database -> measure(name, reader, database)));
     }
 
     /** Reads a whole feed, untimed. */
@@ -64,20 +63,46 @@ public record Drain(Bench bench, Feed feed, Supplier<Database> databases, Step p
         return done;
     }
 
-    private double warmUp(Reader reader, Database database) throws Exception {
-        FirstPoll.reset();
-        try (Reader.Running running = reader.start(database, feed)) {
-            long done = await(running, feed.records(), () -> FirstPoll.secondsSince() > WARM_UP_SECONDS);
-            return done / FirstPoll.secondsSince();
+    private double onFreshTables(Timed trial) throws Exception {
+        Database database = databases.get();
+        try {
+            prepare.run(database);
+            Sql.on(database).execute("checkpoint");
+            System.gc();
+            FirstPoll.reset();
+            return trial.rate(database);
+        } finally {
+            Sql.drop(bench.stack(), database);
         }
+    }
+
+    /** Reads the feed, and again, until the JIT compiler has little left to do. It shares the processors. */
+    private double warmUp(Reader reader) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        AtomicBoolean warm = new AtomicBoolean();
+        double rate = 0;
+        for (int pass = 0; pass < WARM_UP_PASSES && !warm.get(); pass++) {
+            rate = onFreshTables(database -> {
+                try (Reader.Running running = reader.start(database, feed)) {
+                    await(running, 1, () -> false);
+                    long before = compiler.getTotalCompilationTime();
+                    long done = await(running, feed.records(), () -> FirstPoll.secondsSince() > WARM_UP_SECONDS);
+                    double seconds = FirstPoll.secondsSince();
+                    warm.set((compiler.getTotalCompilationTime() - before) / 1e3 < seconds / 3);
+                    return done / seconds;
+                }
+            });
+        }
+        return rate;
     }
 
     private double measure(String name, Reader reader, Database database) throws Exception {
         double rate;
-        FirstPoll.reset();
-        try (Reader.Running running = reader.start(database, feed);
-                Profile unused = bench.profile(feed.topic() + "-" + name)) {
-            rate = await(running, feed.records(), () -> false) / FirstPoll.secondsSince();
+        try (Reader.Running running = reader.start(database, feed)) {
+            await(running, 1, () -> FirstPoll.secondsSince() > 0);
+            try (Profile unused = bench.profile(feed.topic() + "-" + name)) {
+                rate = await(running, feed.records(), () -> false) / FirstPoll.secondsSince();
+            }
         }
         check.run(database);
         return rate;
