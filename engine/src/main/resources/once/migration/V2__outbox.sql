@@ -46,7 +46,7 @@ create index outbox_pending on once.outbox (destination, position) where status 
 create index outbox_by_key on once.outbox (key_hash, destination, position)
     where status in ('held', 'ready', 'sending', 'retrying', 'failed', 'unknown') and key_hash is not null;
 
-create index outbox_by_status on once.outbox (destination, status, status_at) where status_at is not null;
+create index outbox_by_status on once.outbox (destination, status, status_at, position) where status_at is not null;
 
 -- Whoever changes the status of a destination's messages locks its row here first.
 create table once.destination (

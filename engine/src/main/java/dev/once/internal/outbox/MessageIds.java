@@ -12,7 +12,7 @@ final class MessageIds {
 
     private MessageIds() {}
 
-    /** A UUIDv8: the first half is the event's, and the second a digest of everything that tells its messages apart. */
+    /** A UUIDv8 of the first half of the event's ledger key, and a digest of everything that tells messages apart. */
     static UUID derived(String source, UUID event, String destination, String type, int place) {
         long digest = Hashing.komihash5_0()
                 .hashStream()
@@ -22,12 +22,19 @@ final class MessageIds {
                 .putString(type)
                 .putInt(place)
                 .getAsLong();
-        return new UUID(prefix(event), withVariant(digest));
+        long displaced = (event.getMostSignificantBits() & VERSION_BITS) << 48;
+        return new UUID(prefix(event), withVariant(displaced | (digest >>> 4)));
     }
 
     /** The first half of the id of every message of this event. */
     static long prefix(UUID event) {
         return (event.getMostSignificantBits() & ~VERSION_BITS) | 0x8000L;
+    }
+
+    /** The first half of the ledger key that a derived id was made from. */
+    static long eventHalf(UUID derived) {
+        long displaced = ((derived.getLeastSignificantBits() << 2) >>> 48) & VERSION_BITS;
+        return (derived.getMostSignificantBits() & ~VERSION_BITS) | displaced;
     }
 
     /** A UUIDv7, whose time prefix keeps this index and the receiver's ledger cheap to write. */

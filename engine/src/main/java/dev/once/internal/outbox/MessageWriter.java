@@ -64,9 +64,7 @@ final class MessageWriter {
         TraceContext trace = message.trace();
         row.text(trace == null ? null : trace.parent()).text(trace == null ? null : trace.state());
         if (message.inDoubt()) {
-            row.text("unknown")
-                    .timestamptz(message.time())
-                    .text("The database was restored: it may have been sent before");
+            row.text("unknown").timestamptz(message.time()).text(DestinationQueue.RESTORED);
         } else {
             row.bytea(PENDING).nothing().nothing();
         }

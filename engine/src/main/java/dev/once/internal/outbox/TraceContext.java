@@ -23,6 +23,10 @@ record TraceContext(String parent, @Nullable String state) implements Serializab
                 parent, state != null && VALID_STATE.matcher(state).matches() ? state : null);
     }
 
+    int length() {
+        return PARENT.length() + parent.length() + (state == null ? 0 : STATE.length() + state.length());
+    }
+
     void addTo(BiConsumer<String, String> headers) {
         headers.accept(PARENT, parent);
         if (state != null) {

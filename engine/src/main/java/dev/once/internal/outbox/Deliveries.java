@@ -1,0 +1,256 @@
+package dev.once.internal.outbox;
+
+import dev.once.internal.database.Database;
+import dev.once.internal.database.SqlArrays;
+import dev.once.internal.database.Text;
+import dev.once.internal.outbox.Slice.Selection;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.util.Assert;
+
+/**
+ * What operators see of the outbox and do to it. Each call runs in transactions of its own, on any instance. A destination
+ * that is not known is an {@link IllegalArgumentException}.
+ */
+public final class Deliveries {
+    private static final int STEP = 2000;
+    private static final Comparator<Slice> SLICE_ORDER =
+            Comparator.comparing(Slice::destination).thenComparing(Slice::status);
+
+    private static final String NAMES = "select name from once.destination";
+    private static final String BY_IDS =
+            "select " + Delivery.COLUMNS + " from once.outbox where id = any(?) order by position";
+    private static final String OF_EVENT =
+            "select " + Delivery.COLUMNS + " from once.outbox where id between ? and ? and event = ? order by position";
+    private static final String CHANGE = """
+            update once.outbox set status = ?::once.delivery_status, status_at = statement_timestamp() where id = any(?)
+            """;
+
+    /** Messages that stand in the same status for the same cause. */
+    public record Group(
+            String destination,
+            DeliveryStatus status,
+            @Nullable String error,
+            long count,
+            Instant oldest) {}
+
+    /** Ledger keys that share their first half, for SQL's {@code between}. There is seldom more than one. */
+    public record KeyRange(UUID lowest, UUID highest) {}
+
+    private record Match(UUID id, @Nullable Long keyHash, Slice rest) {}
+
+    private final Routes routes;
+    private final Database database;
+    private final JdbcOperations jdbc;
+    private final Wakeups wakeups;
+
+    Deliveries(Routes routes, Database database, Wakeups wakeups) {
+        this.routes = routes;
+        this.database = database;
+        this.jdbc = database.jdbc();
+        this.wakeups = wakeups;
+    }
+
+    public List<DestinationStatus> status() {
+        return new Backlogs(routes, database).measure();
+    }
+
+    /** Holds on every instance and across restarts. Attempts under way end. Returns false if it was paused already. */
+    public boolean pause(String destination, String reason) {
+        return inTransaction(() -> locked(destination).pause(Text.excerpt(reason, 500)));
+    }
+
+    /** Returns false if it was not paused. */
+    public boolean resume(String destination) {
+        return inTransaction(() -> locked(destination).resume());
+    }
+
+    public Optional<Delivery> find(UUID id) {
+        return find(List.of(id)).stream().findFirst();
+    }
+
+    /** Those that still have a row, in the order of sending. A topic's message has none once it is sent. */
+    public List<Delivery> find(List<UUID> ids) {
+        return inTransaction(() -> jdbc.query(BY_IDS, (row, i) -> Delivery.read(row), SqlArrays.uuids(ids)));
+    }
+
+    /** The messages of the event with this ledger key that still have a row. */
+    public List<Delivery> causedBy(UUID ledgerKey) {
+        long prefix = MessageIds.prefix(ledgerKey);
+        return inTransaction(() -> jdbc.query(
+                OF_EVENT, (row, i) -> Delivery.read(row), new UUID(prefix, 0), new UUID(prefix, -1), ledgerKey));
+    }
+
+    /** Leads from a message to the event that caused it, also when its row is gone. Empty if no event did. */
+    public static Optional<KeyRange> ledgerKeysBehind(UUID messageId) {
+        long half = MessageIds.eventHalf(messageId);
+        return Optional.of(new KeyRange(new UUID(half, 0), new UUID(half, -1)))
+                .filter(range -> messageId.version() == 8);
+    }
+
+    /** By destination, then status, then oldest first. {@code cursor} is that of the last one of the page before. */
+    public List<Delivery> list(DeliveryFilter filter, @Nullable String cursor, int limit) {
+        Slice from = cursor == null ? null : Slice.ofCursor(cursor);
+        return inTransaction(() -> {
+            List<Delivery> page = new ArrayList<>();
+            for (Slice slice : slices(filter, shown(filter))) {
+                int order = from == null ? 1 : SLICE_ORDER.compare(slice, from);
+                if (order >= 0 && page.size() < limit) {
+                    Selection rows = (order == 0 ? Objects.requireNonNull(from) : slice).select(filter);
+                    page.addAll(jdbc.query(
+                            "select " + Delivery.COLUMNS + rows.sql() + slice.order() + " limit "
+                                    + (limit - page.size()),
+                            (row, i) -> Delivery.read(row),
+                            rows.parameters().toArray()));
+                }
+            }
+            return page;
+        });
+    }
+
+    /** Exact, so it reads every match: leave out pending and held where a backlog may be large. */
+    public List<Group> groups(DeliveryFilter filter) {
+        return groups(filter, shown(filter));
+    }
+
+    /** What {@link #apply} would act on. It only reads. */
+    public List<Group> preview(DeliveryAction action, DeliveryFilter filter) {
+        return groups(filter, action.statuses(filter));
+    }
+
+    public long count(DeliveryAction action, DeliveryFilter filter) {
+        return preview(action, filter).stream().mapToLong(Group::count).sum();
+    }
+
+    public long apply(DeliveryAction action, DeliveryFilter filter) {
+        return apply(action, filter, done -> true);
+    }
+
+    /**
+     * Acts in steps that each commit, and returns on how many messages. Followers come before the heads of their keys, so
+     * that discarding a whole queue releases none of it. A message that changes its status meanwhile is left alone.
+     *
+     * @param goOn is told the total after each step, and stops the work by returning false
+     */
+    public long apply(DeliveryAction action, DeliveryFilter filter, LongPredicate goOn) {
+        Instant began = inTransaction(
+                        () -> Objects.requireNonNull(jdbc.queryForObject("select now()", OffsetDateTime.class)))
+                .toInstant();
+        long done = 0;
+        for (Slice slice : inTransaction(() -> slices(filter, action.statuses(filter)))) {
+            Slice rest = slice;
+            List<Match> step;
+            do {
+                Slice from = rest;
+                step = inTransaction(() -> step(action, filter, from, began));
+                if (step.isEmpty()) {
+                    break;
+                }
+                wakeups.wake(slice.destination());
+                rest = step.get(step.size() - 1).rest();
+                done += step.size();
+                if (!goOn.test(done)) {
+                    return done;
+                }
+            } while (step.size() == STEP);
+        }
+        return done;
+    }
+
+    private List<Match> step(DeliveryAction action, DeliveryFilter filter, Slice slice, Instant began) {
+        DestinationQueue queue = new DestinationQueue(jdbc, slice.destination());
+        queue.lock();
+        Selection rows = slice.select(filter);
+        List<Match> matches = jdbc.query(
+                "select id, key_hash, status_at, position" + rows.sql() + slice.order() + " limit " + STEP,
+                (row, i) -> new Match(
+                        row.getObject(1, UUID.class),
+                        row.getObject(2, Long.class),
+                        slice.after(Delivery.instant(row, 3), row.getLong(4))),
+                rows.parameters().toArray());
+        // What this call has resent may be unknown again by now, and that takes a new decision.
+        if (action == DeliveryAction.RESEND && slice.status() != DeliveryStatus.RETRYING) {
+            matches = matches.stream()
+                    .takeWhile(match -> !match.rest().afterTime().isAfter(began))
+                    .toList();
+        }
+        change(matches.stream().filter(match -> match.keyHash() != null).toList(), action.leadsTo());
+        change(
+                matches.stream().filter(match -> match.keyHash() == null).toList(),
+                action == DeliveryAction.RESEND ? DeliveryStatus.READY : action.leadsTo());
+        queue.promote(matches.stream().map(Match::keyHash).toList());
+        return matches;
+    }
+
+    private void change(List<Match> matches, DeliveryStatus status) {
+        jdbc.update(CHANGE, status.label(), SqlArrays.uuids(matches, Match::id));
+    }
+
+    private List<Group> groups(DeliveryFilter filter, List<DeliveryStatus> statuses) {
+        return inTransaction(() -> {
+            List<Group> groups = new ArrayList<>();
+            for (Slice slice : slices(filter, statuses)) {
+                Selection rows = slice.select(filter);
+                groups.addAll(jdbc.query(
+                        "select error, count(*), min(created_at)" + rows.sql() + " group by error order by 2 desc",
+                        (row, i) -> new Group(
+                                slice.destination(),
+                                slice.status(),
+                                row.getString(1),
+                                row.getLong(2),
+                                Objects.requireNonNull(Delivery.instant(row, 3))),
+                        rows.parameters().toArray()));
+            }
+            return groups;
+        });
+    }
+
+    private static List<DeliveryStatus> shown(DeliveryFilter filter) {
+        if (filter.statuses().isEmpty()) {
+            return filter.ids().isEmpty() ? DeliveryStatus.OPEN : List.of(DeliveryStatus.values());
+        }
+        return filter.statuses().stream().sorted().toList();
+    }
+
+    private List<Slice> slices(DeliveryFilter filter, List<DeliveryStatus> statuses) {
+        return names(filter.destination()).stream()
+                .flatMap(name -> statuses.stream().map(status -> new Slice(name, status)))
+                .toList();
+    }
+
+    /** Includes destinations that are no longer configured, since they may have messages left. */
+    private List<String> names(@Nullable String only) {
+        SortedSet<String> names = new TreeSet<>(jdbc.queryForList(NAMES, String.class));
+        routes.all().forEach(route -> names.add(route.name()));
+        if (only == null) {
+            return List.copyOf(names);
+        }
+        Assert.isTrue(names.contains(only), () -> "There is no destination " + only + "; there are: " + names);
+        return List.of(only);
+    }
+
+    private DestinationQueue locked(String destination) {
+        DestinationQueue queue = new DestinationQueue(jdbc, names(destination).get(0));
+        queue.lock();
+        return queue;
+    }
+
+    private <T> T inTransaction(Supplier<T> work) {
+        return database.call(() -> {
+            DestinationQueue.pinPlans(jdbc);
+            return work.get();
+        });
+    }
+}

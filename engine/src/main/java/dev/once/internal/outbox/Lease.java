@@ -1,0 +1,73 @@
+package dev.once.internal.outbox;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcOperations;
+
+/**
+ * One instance at a time relays a destination, which makes its rate and concurrency hold for the whole service. The lease
+ * only shares out the work: what is sent when is decided by the rows, under the destination's lock.
+ */
+final class Lease {
+    static final Duration LENGTH = Duration.ofSeconds(5);
+
+    private static final String TAKE = """
+            update once.destination
+            set relay = ?, lease_until = clock_timestamp() + ? * interval '1 ms', round = round + 1, trouble = ?
+            from (select name, relay from once.destination
+                  where name = ? and (relay = ? or lease_until < clock_timestamp()) for update) before
+            where destination.name = before.name
+            returning before.relay is distinct from destination.relay, round, paused_at is not null
+            """;
+    private static final String RELEASE =
+            "update once.destination set lease_until = '-infinity', trouble = null where name = ? and relay = ?";
+
+    /**
+     * The right to one round, with the destination locked.
+     *
+     * @param takenOver whether another relay had the last round
+     * @param restored whether the database has lost a round that this relay committed
+     */
+    record Turn(long round, boolean takenOver, boolean restored, boolean paused) {}
+
+    private final UUID relay = UUID.randomUUID();
+    private final JdbcOperations jdbc;
+    private final String destination;
+    private long lastRound;
+    private volatile long validUntil = System.nanoTime();
+
+    Lease(JdbcOperations jdbc, String destination) {
+        this.jdbc = jdbc;
+        this.destination = destination;
+    }
+
+    /** Null while another instance has the lease. */
+    @Nullable
+    Turn take(@Nullable String trouble) {
+        List<Turn> turns = jdbc.query(
+                TAKE,
+                (row, i) -> new Turn(row.getLong(2), row.getBoolean(1), row.getLong(2) <= lastRound, row.getBoolean(3)),
+                relay,
+                LENGTH.toMillis(),
+                trouble,
+                destination,
+                relay);
+        return turns.isEmpty() ? null : turns.get(0);
+    }
+
+    void committed(Turn turn, long beganAtNanos) {
+        lastRound = turn.round();
+        validUntil = beganAtNanos + LENGTH.toNanos();
+    }
+
+    /** False after a freeze, when another instance may have taken over. */
+    boolean isValid() {
+        return System.nanoTime() - validUntil < 0;
+    }
+
+    void release() {
+        jdbc.update(RELEASE, destination, relay);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.once.internal.outbox;
+
+import dev.once.internal.database.SqlArrays;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.JdbcOperations;
+
+/** A topic's rows stay pending while they are sent, so that each costs one read and one delete. */
+final class TopicRows {
+    private static final int MAX_BATCH_BYTES = 8 << 20;
+
+    // The running sum reads only the sizes, so a large value that is left out is never fetched.
+    private static final String NEXT = """
+            select %1$s from (
+                select %1$s,
+                       sum(octet_length(data) + coalesce(octet_length(key), 0))
+                           over (order by position rows between unbounded preceding and 1 preceding) as bytes_before
+                from once.outbox where destination = ? and status = 'pending' and position >= ?
+                order by position limit ?) batch
+            where coalesce(bytes_before, 0) < %2$d
+            """.formatted(StoredMessage.COLUMNS, MAX_BATCH_BYTES);
+    private static final String STATUSES_SET_ASIDE = """
+            select label from unnest('{held,ready,sending,retrying,failed,unknown}'::once.delivery_status[]) label,
+                lateral (select from once.outbox
+                         where destination = ? and status = label and status_at is not null limit 1) one
+            """;
+    private static final String HEADS = """
+            select keys.hash, head.position from unnest(?::bigint[]) keys (hash), lateral (
+                select position from once.outbox
+                where key_hash = keys.hash and destination = ? and %s order by position limit 1) head
+            """.formatted(DestinationQueue.SET_ASIDE);
+    private static final String DUE_KEYS = """
+            select key_hash from once.outbox
+            where destination = ? and status = any('{ready,retrying,sending}') and status_at is not null
+            limit 1000
+            """;
+    // Heads go last, so that what is left of a long queue is still found, and stays behind its head.
+    private static final String REQUEUE_HELD = """
+            update once.outbox set status = 'pending', status_at = null
+            where id = any(array(
+                select held.id from unnest(?::bigint[]) keys (hash), lateral (
+                    select id from once.outbox where key_hash = keys.hash and destination = ? and status = 'held'
+                    order by position desc) held
+                limit 20000))
+            """;
+    private static final String REQUEUE_HEADS = """
+            update once.outbox set status = 'pending', status_at = null
+            where id = any(array(
+                select id from once.outbox
+                where destination = ? and status = any('{ready,retrying,sending}') and status_at is not null
+                limit 1000))
+            """;
+    private static final String IN_RUNS = """
+            unnest(?::bigint[], ?::bigint[]) run (first, last)
+            where destination = ? and status = 'pending' and position between run.first and run.last
+            """;
+    private static final String DELETE = "delete from once.outbox using " + IN_RUNS;
+    private static final String KEEP = """
+            update once.outbox
+            set status = 'delivered', status_at = statement_timestamp(), attempts = attempts + 1, error = null from
+            """ + IN_RUNS;
+    private static final String FAIL = """
+            update once.outbox
+            set status = 'failed', status_at = statement_timestamp(), attempts = attempts + 1, error = ?
+            where id = ? and status::text = 'pending'
+            """;
+
+    private final JdbcOperations jdbc;
+    private final Route.Topic route;
+
+    TopicRows(JdbcOperations jdbc, Route.Topic route) {
+        this.jdbc = jdbc;
+        this.route = route;
+    }
+
+    List<StoredMessage> next(long from, int limit) {
+        return jdbc.query(NEXT, (row, i) -> StoredMessage.read(row), route.name(), from, limit);
+    }
+
+    /** Nearly always none, which spares a round all work by key. */
+    List<DeliveryStatus> statusesSetAside() {
+        return jdbc.query(STATUSES_SET_ASIDE, (row, i) -> DeliveryStatus.labelled(row.getString(1)), route.name());
+    }
+
+    /** The position of the first message that is set aside, for each of these messages' keys that has one. */
+    Map<Long, Long> heads(List<StoredMessage> messages) {
+        long[] keys = messages.stream()
+                .map(StoredMessage::keyHash)
+                .filter(hash -> hash != null)
+                .mapToLong(Long::longValue)
+                .distinct()
+                .toArray();
+        Map<Long, Long> heads = new HashMap<>();
+        jdbc.query(
+                HEADS,
+                row -> {
+                    heads.put(row.getLong(1), row.getLong(2));
+                },
+                keys,
+                route.name());
+        return heads;
+    }
+
+    /** One step of putting released keys back among the pending rows, from where they go out in whole batches. */
+    void requeueReleased() {
+        List<Long> keys = jdbc.queryForList(DUE_KEYS, Long.class, route.name()).stream()
+                .filter(hash -> hash != null)
+                .toList();
+        if (jdbc.update(REQUEUE_HELD, SqlArrays.longs(keys), route.name()) == 0) {
+            jdbc.update(REQUEUE_HEADS, route.name());
+        }
+    }
+
+    /** Names the rows by runs of consecutive positions. A wider range could take in a row that committed late. */
+    void sent(List<StoredMessage> inOrder) {
+        List<Long> firsts = new ArrayList<>();
+        List<Long> lasts = new ArrayList<>();
+        for (int i = 0; i < inOrder.size(); i++) {
+            long position = inOrder.get(i).position();
+            if (i == 0 || inOrder.get(i - 1).position() != position - 1) {
+                firsts.add(position);
+            }
+            if (i == inOrder.size() - 1 || inOrder.get(i + 1).position() != position + 1) {
+                lasts.add(position);
+            }
+        }
+        jdbc.update(
+                route.retention().isZero() ? DELETE : KEEP,
+                SqlArrays.longs(firsts),
+                SqlArrays.longs(lasts),
+                route.name());
+    }
+
+    void failed(StoredMessage message, String error) {
+        jdbc.update(FAIL, error, message.id());
+    }
+}
