@@ -2,7 +2,7 @@ package dev.once;
 
 import dev.once.internal.definition.ConsumerDefinition;
 import dev.once.internal.definition.Decoder;
-import dev.once.internal.definition.Handling;
+import dev.once.internal.definition.OneAtATime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ public interface EventConsumer {
         private final Map<String, EventHandler<?>> handlers = new HashMap<>();
         private final List<Class<? extends Exception>> retried = new ArrayList<>();
         private final List<String> projectedTables = new ArrayList<>();
-        private @Nullable BatchHandler<?> batchHandler;
+        private @Nullable BatchHandler<Object> batchHandler;
         private @Nullable Decoder<?> decoder;
         private boolean ordered = true;
 
@@ -61,10 +61,11 @@ public interface EventConsumer {
         }
 
         /** Handles the events of all these types together, in order, a batch at a time. */
+        @SuppressWarnings("unchecked")
         public <T> Builder onBatch(Map<String, Class<? extends T>> dataByType, BatchHandler<T> handler) {
             Assert.state(batchHandler == null, () -> "Consumer " + name + " has a batch handler already");
             dataByType.forEach(this::declare);
-            batchHandler = handler;
+            batchHandler = (BatchHandler<Object>) handler;
             return this;
         }
 
@@ -114,7 +115,7 @@ public interface EventConsumer {
                     List.copyOf(topics),
                     Map.copyOf(types),
                     Map.copyOf(aliases),
-                    batchHandler == null ? Handling.oneAtATime(Map.copyOf(handlers)) : Handling.inBatches(batchHandler),
+                    batchHandler == null ? new OneAtATime(Map.copyOf(handlers)) : batchHandler,
                     ordered,
                     List.copyOf(retried),
                     List.copyOf(projectedTables),

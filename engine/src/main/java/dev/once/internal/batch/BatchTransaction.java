@@ -57,14 +57,14 @@ final class BatchTransaction {
     /** Applies a batch in one transaction. On return, each record is in the ledger, parked or ignored. */
     BatchResult apply(List<Item> items, Attempt attempt) {
         IndexOrder order = read(items, attempt);
-        return Folding.untilUntainted(refused -> {
+        return Refusals.transact(consumer, database, timeout, refusals -> {
             attempt.handled = false;
             attempt.current = -1;
-            return database.call(timeout, () -> apply(items, order, attempt, refused));
+            return apply(items, order, attempt, refusals);
         });
     }
 
-    private BatchResult apply(List<Item> items, IndexOrder order, Attempt attempt, Map<Folding.Call, String> refused) {
+    private BatchResult apply(List<Item> items, IndexOrder order, Attempt attempt, Refusals refusals) {
         Standing standing = lock(items, attempt);
         List<Long> ownRows = parkedIds(items);
         List<Entry> entries = entries(items, parking.rows(ownRows, true));
@@ -85,7 +85,7 @@ final class BatchTransaction {
         keyOrder.hold(entries, parked.holding(), ownRows);
 
         ledger.claim(order.claims(entries), standing.now());
-        new Folding(consumer, standing, attempt, refused).fold(entries, timeout.dividedBy(6));
+        new Folding(consumer, standing, attempt, refusals).fold(entries, timeout.dividedBy(6));
         BatchResult result = BatchResult.of(entries, corrected);
         bookkeeping.write(items, entries, corrected, result);
         return result;

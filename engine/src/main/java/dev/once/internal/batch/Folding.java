@@ -1,17 +1,14 @@
 package dev.once.internal.batch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.once.BatchHandler;
 import dev.once.Event;
-import dev.once.NotYet;
 import dev.once.Outcome;
 import dev.once.internal.batch.Entry.Fate;
 import dev.once.internal.cause.CauseScope;
 import dev.once.internal.definition.ConsumerDefinition;
 import dev.once.internal.envelope.Envelope;
+import dev.once.internal.envelope.KafkaRecord;
 import dev.once.internal.envelope.KeyTag;
-import dev.once.internal.envelope.Partition;
 import dev.once.internal.envelope.Reading;
 import dev.once.internal.parking.Reason;
 import dev.once.internal.position.Checkpoint;
@@ -23,24 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** Gives one batch's new events to the handler, in order, and after each applied event the waiting ones of its key. */
 final class Folding {
-
-    /** One call of the handler: a record, and how often this transaction has tried it before. */
-    record Call(Partition partition, long offset, int earlierCalls) {}
-
-    /** A handler threw {@link NotYet}, perhaps after writing. The batch runs again without the calls that did. */
-    private static final class Tainted extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        Tainted() {
-            super(null, null, false, false);
-        }
-    }
 
     private static final class Candidate {
         final Entry entry;
@@ -63,29 +47,14 @@ final class Folding {
     private final ConsumerDefinition consumer;
     private final Standing standing;
     private final Attempt attempt;
-    private final Map<Call, String> refused;
-    private final Runnable afterEachEvent = PersistenceContexts.afterEachEvent();
+    private final Refusals refusals;
     private final Map<KeyTag, NavigableMap<Long, Candidate>> waiting = new HashMap<>();
-    private boolean tainted;
 
-    /** The calls in {@code refused} answered "not yet" in an earlier transaction. This adds to them. */
-    Folding(ConsumerDefinition consumer, Standing standing, Attempt attempt, Map<Call, String> refused) {
+    Folding(ConsumerDefinition consumer, Standing standing, Attempt attempt, Refusals refusals) {
         this.consumer = consumer;
         this.standing = standing;
         this.attempt = attempt;
-        this.refused = refused;
-    }
-
-    /** Runs a transaction again for as long as a refused call has tainted it. Each run knows more such calls. */
-    static <T> T untilUntainted(Function<Map<Call, String>, T> transaction) {
-        Map<Call, String> refused = new HashMap<>();
-        while (true) {
-            try {
-                return transaction.apply(refused);
-            } catch (Tainted tainted) {
-                // The transaction has rolled back, and the next passes over the calls that refused.
-            }
-        }
+        this.refusals = refusals;
     }
 
     /** Cuts the batch if the handler needs longer than {@code patience} for it. */
@@ -108,15 +77,7 @@ final class Folding {
         }
         attempt.handled = true;
         BatchHandler.Fold<Object> fold = consumer.handler().load(events);
-        try {
-            applyAll(fold, open, patience);
-        } catch (RuntimeException e) {
-            // What follows a refused call may have tripped over its writes. If not, it fails again.
-            throw tainted && !(e instanceof Cut) ? new Tainted() : e;
-        }
-        if (tainted) {
-            throw new Tainted();
-        }
+        refusals.watch(() -> applyAll(fold, open, patience));
         attempt.current = -1;
         fold.store();
     }
@@ -173,32 +134,18 @@ final class Folding {
     }
 
     private Outcome call(BatchHandler.Fold<Object> fold, Candidate candidate) {
-        Entry entry = candidate.entry;
-        Call call = new Call(entry.record().partition(), entry.record().offset(), candidate.calls++);
-        String why = refused.isEmpty() ? null : refused.get(call);
-        if (why != null) {
-            return new Outcome.Waiting(why);
-        }
-        Checkpoint checkpoint = standing.checkpoints().get(call.partition());
+        KafkaRecord record = candidate.entry.record();
+        Checkpoint checkpoint = standing.checkpoints().get(record.partition());
+        boolean followsRestore = checkpoint != null && record.offset() < checkpoint.restoredTo();
         EventCause cause = new EventCause(
-                entry,
-                checkpoint != null && call.offset() < checkpoint.restoredTo(),
-                consumer.projectedTables().isEmpty());
-        try {
-            Outcome outcome = CauseScope.within(cause, () -> {
-                Outcome answer = requireNonNull(fold.apply(candidate.event), "The handler answered null");
-                afterEachEvent.run();
-                return answer;
-            });
+                candidate.entry, followsRestore, consumer.projectedTables().isEmpty());
+        return refusals.call(record, candidate.calls++, () -> {
+            Outcome outcome = CauseScope.within(cause, () -> fold.apply(candidate.event));
+            Assert.state(outcome != null, "The handler answered null");
             Assert.state(
                     outcome instanceof Outcome.Applied || !cause.hasSent(),
                     "The handler sent a message for an event that it did not apply");
             return outcome;
-        } catch (NotYet notYet) {
-            // The fold goes on, to learn in this one transaction which other calls refuse.
-            tainted = true;
-            refused.put(call, String.valueOf(notYet.getMessage()));
-            return new Outcome.Waiting(String.valueOf(notYet.getMessage()));
-        }
+        });
     }
 }

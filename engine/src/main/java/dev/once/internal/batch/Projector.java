@@ -53,7 +53,7 @@ public final class Projector {
     public void project(List<KafkaRecord> records) {
         List<Item> items = new ArrayList<>(waiting);
         items.addAll(appliedAmong(records));
-        List<Entry> entries = Folding.untilUntainted(refused -> database.call(timeout, () -> fold(items, refused)));
+        List<Entry> entries = Refusals.transact(consumer, database, timeout, refusals -> fold(items, refusals));
         applied += entries.stream()
                 .filter(entry -> entry.fate == Entry.Fate.APPLIED)
                 .count();
@@ -71,11 +71,11 @@ public final class Projector {
         }
     }
 
-    private List<Entry> fold(List<Item> items, Map<Folding.Call, String> refused) {
+    private List<Entry> fold(List<Item> items, Refusals refusals) {
         List<Entry> entries = new ArrayList<>();
         items.forEach(item -> entries.add(new Entry(item, entries.size(), null)));
         elsewhere.accept(() ->
-                new Folding(consumer, NO_STANDING, new Attempt(false, false, true), refused).fold(entries, NO_HURRY));
+                new Folding(consumer, NO_STANDING, new Attempt(false, false, true), refusals).fold(entries, NO_HURRY));
         return entries;
     }
 

@@ -16,6 +16,7 @@ import org.springframework.util.Assert;
 /** The application's database and its transaction manager, with the library's schema in place. */
 public final class Database {
     private static final Duration CHORE_TIMEOUT = Duration.ofSeconds(30);
+    private static final String READ_ONLY = "25006";
     private static final TransactionDefinition OWN =
             new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
 
@@ -66,7 +67,7 @@ public final class Database {
             result = work.get();
         } catch (RuntimeException | Error e) {
             try {
-                transactions.rollback(status);
+                rollBack(status, e);
             } catch (RuntimeException broken) {
                 // Unlike a TransactionTemplate, this keeps the first failure, and logs no message that quotes data.
                 e.addSuppressed(broken);
@@ -82,6 +83,20 @@ public final class Database {
         Assert.state(
                 !connection.getAutoCommit(),
                 "The transaction manager does not manage Once's DataSource. Mark the one that does as @Primary.");
+    }
+
+    private void rollBack(TransactionStatus status, Throwable failure) {
+        try {
+            // After a failover the pool would go on lending its connections to the read-only server.
+            if (READ_ONLY.equals(Failures.sqlState(failure))) {
+                jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+                    connection.abort(Runnable::run);
+                    return true;
+                });
+            }
+        } finally {
+            transactions.rollback(status);
+        }
     }
 
     private void prepare(Duration timeout) {

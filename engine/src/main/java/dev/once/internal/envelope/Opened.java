@@ -133,7 +133,7 @@ final class Opened {
         boolean nested = ownData() != null;
         if (!nested && (form == Form.PLAIN || form == Form.DEBEZIUM)) {
             fields.addAll(PLAIN_FIELDS);
-            if (form == Form.PLAIN && layout.type() == null && body.member("eventType") == null) {
+            if (form == Form.PLAIN && first(layout.type(), List.of()) == null && body.member("eventType") == null) {
                 fields.add(List.of("type"));
             }
         }
@@ -171,7 +171,7 @@ final class Opened {
     private void unwrap() throws MalformedException {
         for (String beside : List.of("schema", "eventType")) {
             JsonValue payload = body.member("payload");
-            if (payload != null && body.size() == 2 && body.member(beside) != null) {
+            if (payload != null && body.size() == 2 && body.has(beside)) {
                 wrappedType = body.member("eventType");
                 body = payload;
             }

@@ -1,13 +1,19 @@
 package dev.once.internal.inbox;
 
 import dev.once.internal.batch.BatchResult;
+import dev.once.internal.database.Failures;
 import dev.once.internal.parking.ParkedPages.Extent;
 import dev.once.internal.position.Standing;
 import dev.once.internal.position.Trouble;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Whether this instance may consume. An operator closes it for all instances, and a bad release closes it for this one. */
 final class Gate {
+    private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+
     private final String consumer;
     private final ConsumerSettings settings;
     private boolean paused;
@@ -39,8 +45,10 @@ final class Gate {
         paused = true;
     }
 
-    synchronized void stop(String why) {
-        stoppedBy = why;
+    /** For a failure that is neither an event's nor the surroundings'. */
+    synchronized void stop(Throwable cause) {
+        LOG.error("Consumer {} stops", consumer, Failures.withoutMessages(cause));
+        stoppedBy = "its work ended in " + Failures.name(cause);
     }
 
     synchronized void parkedIs(Extent parked) {
@@ -54,11 +62,13 @@ final class Gate {
         parkedRows += result.parked();
         parkedBytes += result.parkedBytes();
         if (failuresInARow >= settings.maxFailures()) {
-            stop("%,d events in a row failed in their handler, as after a bad release".formatted(failuresInARow));
+            stoppedBy = String.format(
+                    Locale.ROOT, "%,d events in a row failed in their handler, as after a bad release", failuresInARow);
         } else if (result.parked() > 0
                 && (parkedRows >= settings.maxParked()
                         || parkedBytes >= settings.maxParkedSize().toBytes())) {
-            stop("%,d records of %,d bytes are parked, which is its limit".formatted(parkedRows, parkedBytes));
+            stoppedBy = String.format(
+                    Locale.ROOT, "%,d records of %,d bytes are parked, which is its limit", parkedRows, parkedBytes);
         }
     }
 

@@ -5,7 +5,6 @@ import dev.once.internal.batch.Interruption;
 import dev.once.internal.batch.Item;
 import dev.once.internal.batch.Tally;
 import dev.once.internal.database.Database;
-import dev.once.internal.database.Failures;
 import dev.once.internal.definition.ConsumerDefinition;
 import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.ledger.Pruner;
@@ -225,7 +224,7 @@ public final class RunningConsumer {
         } catch (Interruption paused) {
             LOG.debug("Consumer {} leaves its parked records for now", definition.name(), paused);
         } catch (Error e) {
-            gate.stop("its work ended in " + Failures.name(e));
+            gate.stop(e);
         }
     }
 

@@ -5,7 +5,6 @@ import dev.once.internal.batch.BatchResult;
 import dev.once.internal.batch.Interruption;
 import dev.once.internal.batch.Item;
 import dev.once.internal.batch.Setback;
-import dev.once.internal.database.Failures;
 import dev.once.internal.repair.Redriver;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -46,8 +45,7 @@ final class Worker implements Runnable {
                     apply(batch);
                 }
             } catch (InterruptedException | RuntimeException | Error e) {
-                LOG.error("Consumer {} stops: {}", consumer, Failures.name(e), Failures.withoutMessages(e));
-                gate.stop("its work ended in " + Failures.name(e));
+                gate.stop(e);
             }
         }
     }
@@ -77,6 +75,9 @@ final class Worker implements Runnable {
             } else {
                 backlogs.displace(backlog -> backlog.partition.equals(e.partitionOutOfStep()));
             }
+        } catch (RuntimeException | Error e) {
+            // Before the batch goes back, or another worker would take it.
+            gate.stop(e);
         } finally {
             backlogs.release(batch, setback);
         }

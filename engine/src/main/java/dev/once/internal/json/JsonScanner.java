@@ -101,7 +101,7 @@ public final class JsonScanner {
             String field = stepToValue(parser);
             String name = field == null ? Integer.toString(size) : field;
             long hash;
-            if (wanted.contains(name)) {
+            if (wanted.contains(name) && !(salvaging && members.size() > wanted.size())) {
                 JsonValue value = member(parser, text, start);
                 members.add(new JsonValue.Member(name, value));
                 hash = value.fingerprint();
@@ -162,7 +162,7 @@ public final class JsonScanner {
     }
 
     private static String explain(Exception e) {
-        return e instanceof JacksonException jackson
+        return e instanceof JacksonException jackson && !(e.getCause() instanceof NumberFormatException)
                 ? "the value is not valid JSON: " + jackson.getOriginalMessage()
                 : "a number's exponent is out of range";
     }

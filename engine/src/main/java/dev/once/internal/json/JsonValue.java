@@ -89,6 +89,10 @@ public final class JsonValue {
         return value == null || value.token == JsonToken.VALUE_NULL ? null : value;
     }
 
+    public boolean has(String name) throws MalformedException {
+        return find(name) != null;
+    }
+
     /** Blind to field order, white space, escapes and the spelling of numbers. */
     public long fingerprint() {
         return fingerprint;

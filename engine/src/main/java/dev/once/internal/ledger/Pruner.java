@@ -14,8 +14,8 @@ public final class Pruner {
     private static final int PAGES_A_STEP = 128;
 
     private static final String ADVANCE_HORIZON = """
-            update once.consumer set horizon = greatest(horizon, now() - ? * interval '1 millisecond')
-            where name = ?
+            insert into once.consumer as c (horizon, name) values (now() - ? * interval '1 millisecond', ?)
+            on conflict (name) do update set horizon = greatest(c.horizon, excluded.horizon)
             """;
 
     private static final String PAGES = """

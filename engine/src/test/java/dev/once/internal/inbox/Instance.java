@@ -25,6 +25,10 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
         return consumer().tally();
     }
 
+    long lag() {
+        return consumer().lag().stream().mapToLong(PartitionLag::lag).sum();
+    }
+
     Tally redriveAll() {
         return repairs().redriver().redrive(Selection.ALL, true, Progress.NONE);
     }

@@ -3,10 +3,6 @@ package dev.once.internal.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.once.Event;
-import dev.once.EventConsumer;
-import dev.once.internal.database.DatabaseAutoConfiguration;
-import dev.once.internal.ledger.LedgerAutoConfiguration;
 import dev.once.stack.Database;
 import dev.once.stack.FaultProxy;
 import dev.once.stack.Stack;
@@ -18,10 +14,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -33,42 +27,16 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
-import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
-import org.springframework.core.env.MapPropertySource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** A test's own topic and database on the real stack. Its consumer writes a row to {@code effect} for each credit. */
-abstract class Scene {
+/** A test's own topic and database on the real stack. */
+abstract class Scene extends SceneApplication {
     static final Stack STACK = Stack.shared();
     static final Admin ADMIN = Admin.create(Map.of("bootstrap.servers", STACK.bootstrapServers()));
 
     private static final AtomicInteger SCENES = new AtomicInteger();
-
-    record Credit(long amount) {}
-
-    /** Declares a consumer's handlers. The template joins its transactions. */
-    interface Handlers extends BiConsumer<EventConsumer.Builder, JdbcTemplate> {}
-
-    /** Runs before a credit is booked, and may throw. */
-    interface Hook {
-        void before(Event<Credit> event, JdbcTemplate jdbc) throws Exception;
-    }
-
-    @ImportAutoConfiguration({
-        DataSourceAutoConfiguration.class,
-        DataSourceTransactionManagerAutoConfiguration.class,
-        KafkaAutoConfiguration.class,
-        DatabaseAutoConfiguration.class,
-        InboxAutoConfiguration.class,
-        LedgerAutoConfiguration.class
-    })
-    static class Application {}
 
     final String name = "scene" + SCENES.incrementAndGet() + "x"
             + UUID.randomUUID().toString().substring(0, 4);
@@ -80,7 +48,7 @@ abstract class Scene {
 
     private final List<AutoCloseable> open = new CopyOnWriteArrayList<>();
     private KafkaProducer<byte[], byte[]> producer;
-    private Database route = database;
+    Database route = database;
     private int partitions;
 
     Scene() {
@@ -106,24 +74,6 @@ abstract class Scene {
 
     static List<String> ids(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(i -> prefix + i).toList();
-    }
-
-    static Handlers booking(Hook hook) {
-        return (consumer, jdbc) -> consumer.on("credit", Credit.class, event -> {
-            hook.before(event, jdbc);
-            book(event, jdbc);
-        });
-    }
-
-    static void book(Event<Credit> event, JdbcTemplate jdbc) {
-        String key = event.key() == null || event.key().length() > 100
-                ? null
-                : event.key().replace("\0", "");
-        jdbc.update(
-                "insert into effect (id, key, amount) values (?, ?, ?)",
-                event.id(),
-                key,
-                event.data().amount());
     }
 
     @AfterEach
@@ -159,6 +109,10 @@ abstract class Scene {
     }
 
     Instance start(Handlers handlers) {
+        return closing(new Instance(SceneApplication.start(name, settings(), handlers, moreBeans)));
+    }
+
+    Map<String, Object> settings() {
         Map<String, Object> all = new HashMap<>();
         all.put("spring.datasource.url", route.url());
         all.put("spring.datasource.username", route.username());
@@ -168,18 +122,7 @@ abstract class Scene {
         all.put("spring.datasource.hikari.validation-timeout", 500);
         all.put("spring.kafka.bootstrap-servers", STACK.bootstrapServers());
         all.putAll(properties);
-        AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
-        context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("scene", all));
-        ConfigurationPropertySources.attach(context.getEnvironment());
-        context.register(Application.class);
-        context.registerBean(EventConsumer.class, () -> {
-            EventConsumer.Builder builder = EventConsumer.named(name).topics(name);
-            handlers.accept(builder, new JdbcTemplate(context.getBean(DataSource.class)));
-            return builder.build();
-        });
-        moreBeans.accept(context);
-        context.refresh();
-        return closing(new Instance(context));
+        return all;
     }
 
     KafkaProducer<byte[], byte[]> newProducer(Map<String, Object> more) {
@@ -258,6 +201,16 @@ abstract class Scene {
             assertThat(number("select coalesce(sum(next_offset), 0) from once.checkpoint"))
                     .isGreaterThanOrEqualTo(end);
         });
+    }
+
+    String databaseName() {
+        return database.url().substring(database.url().lastIndexOf('/') + 1);
+    }
+
+    /** For statements about the scene's database, which cannot run inside it. */
+    static JdbcTemplate server() {
+        Database other = STACK.database("postgres");
+        return new JdbcTemplate(new DriverManagerDataSource(other.url(), other.username(), other.password()));
     }
 
     long number(String query) {

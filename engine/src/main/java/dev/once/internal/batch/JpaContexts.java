@@ -10,31 +10,26 @@ import org.springframework.util.ClassUtils;
  * Gives each event a JPA context as clean as a transaction of its own would. Otherwise one event's SQL would miss the
  * entities that another had not flushed, and a later event would save a stale entity over it.
  */
-final class PersistenceContexts {
+record JpaContexts(Runnable flush, Runnable clear) {
     private static final boolean JPA_IS_PRESENT = isPresent("jakarta.persistence.EntityManager")
             && isPresent("org.springframework.orm.jpa.EntityManagerHolder");
 
-    private PersistenceContexts() {}
-
-    /** What to run after each event of the current transaction. */
-    static Runnable afterEachEvent() {
-        return JPA_IS_PRESENT ? Jpa.flushAndClear() : () -> {};
+    static JpaContexts ofThisTransaction() {
+        return JPA_IS_PRESENT ? Jpa.contexts() : new JpaContexts(() -> {}, () -> {});
     }
 
     private static boolean isPresent(String name) {
-        return ClassUtils.isPresent(name, PersistenceContexts.class.getClassLoader());
+        return ClassUtils.isPresent(name, JpaContexts.class.getClassLoader());
     }
 
     private static final class Jpa {
-        static Runnable flushAndClear() {
+        static JpaContexts contexts() {
             List<EntityManager> managers = TransactionSynchronizationManager.getResourceMap().values().stream()
                     .filter(EntityManagerHolder.class::isInstance)
                     .map(holder -> ((EntityManagerHolder) holder).getEntityManager())
                     .toList();
-            return () -> managers.forEach(manager -> {
-                manager.flush();
-                manager.clear();
-            });
+            return new JpaContexts(
+                    () -> managers.forEach(EntityManager::flush), () -> managers.forEach(EntityManager::clear));
         }
     }
 }
