@@ -28,7 +28,7 @@ x-service: &service
 x-settings: &settings
   SPRING_CONFIG_IMPORT: configtree:/secrets/
   SPRING_KAFKA_BOOTSTRAP_SERVERS: kafka:19092
-  SPRING_DATASOURCE_USERNAME: once
+  SPRING_DATASOURCE_USERNAME: postgres
   SPRING_DATASOURCE_PASSWORD: $${database-password}
   ONCE_OPERATOR_TOKEN:
 
@@ -81,7 +81,6 @@ services:
     ports:
       - 127.0.0.1:15439:5432
     environment:
-      POSTGRES_USER: once
       POSTGRES_PASSWORD_FILE: /secrets/database-password
     configs:
       - source: databases
@@ -95,7 +94,7 @@ services:
     healthcheck:
       <<: *health
       # Over TCP, since the server that runs the first scripts listens on a socket only.
-      test: [CMD, pg_isready, --host, 127.0.0.1, --username, once]
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, postgres]
 
   redis:
     image: redis:8
@@ -137,16 +136,16 @@ services:
     environment:
       <<: *settings
       SPRING_DATASOURCE_URL: jdbc:postgresql://postgres/consumer
-      ONCE_DESTINATIONS_ERP_URL: http://partners:9101/
+      ONCE_DESTINATIONS_ERP_URL: http://partners:9101/erp
       ONCE_DESTINATIONS_ERP_SECRET: $${webhook-secret}
       ONCE_DESTINATIONS_ERP_DEDUPLICATES: "true"
-      ONCE_DESTINATIONS_SETTLEMENT_URL: http://partners:9102/
+      ONCE_DESTINATIONS_SETTLEMENT_URL: http://partners:9102/settlement
       ONCE_DESTINATIONS_SETTLEMENT_SECRET: $${webhook-secret}
       ONCE_DESTINATIONS_SETTLEMENT_DEDUPLICATES: "true"
-      ONCE_DESTINATIONS_LOGISTICS_URL: http://partners:9103/
+      ONCE_DESTINATIONS_LOGISTICS_URL: http://partners:9103/logistics
       ONCE_DESTINATIONS_LOGISTICS_SECRET: $${webhook-secret}
       ONCE_DESTINATIONS_LOGISTICS_DEDUPLICATES: "true"
-      ONCE_DESTINATIONS_NOTIFICATIONS_URL: http://partners:9104/
+      ONCE_DESTINATIONS_NOTIFICATIONS_URL: http://partners:9104/notifications
       ONCE_DESTINATIONS_NOTIFICATIONS_SECRET: $${webhook-secret}
       ONCE_DESTINATIONS_NOTIFICATIONS_DEDUPLICATES: "true"
     healthcheck:
@@ -164,7 +163,7 @@ services:
       SPRING_DATA_REDIS_URL: redis://redis:6379
       SHOP_CONSUMERURL: http://consumer:8081
       SHOP_CONSUMERKEY: $${shop.api-keys.local}
-      ONCE_DESTINATIONS_GATEWAY_URL: http://partners:9105/
+      ONCE_DESTINATIONS_GATEWAY_URL: http://partners:9105/gateway
       ONCE_DESTINATIONS_GATEWAY_SECRET: $${webhook-secret}
     healthcheck:
       <<: *health

@@ -46,9 +46,22 @@
     </dependency>
 
     <dependency>
-      <!-- Only so that its jar is built before the archive. -->
+      <!-- Only so that the services' jars are built before the archive. -->
       <groupId>dev.once</groupId>
       <artifactId>once-consumer</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.once</groupId>
+      <artifactId>once-producer</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

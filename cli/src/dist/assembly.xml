@@ -13,6 +13,10 @@
       <outputDirectory>services</outputDirectory>
     </file>
     <file>
+      <source>../producer/target/producer.jar</source>
+      <outputDirectory>services</outputDirectory>
+    </file>
+    <file>
       <source>src/dist/VERSION</source>
       <filtered>true</filtered>
     </file>

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** One PostgreSQL server on loopback, which takes only connections that know its random password. */
 final class Postgres {
 
-    static final String USER = "once";
+    // Not "once": a role's own name comes first on its search path, and the engine has a schema of that name.
+    static final String USER = "postgres";
 
     private final DataFolder folder;
     private final Path home;

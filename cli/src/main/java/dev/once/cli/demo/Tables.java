@@ -13,7 +13,7 @@ final class Tables {
 
     // The topics are new and hold no transaction markers, so offsets count records.
     private static final String COMMITTED = "select coalesce(sum(next_offset), 0) from once.checkpoint";
-    private static final String APPLIED = "select count(*) from once.processed_event where state = 'applied'";
+    private static final String APPLIED = "select count(*) from once.ledger where status = 'applied'";
     private static final String PARKED = "select count(*) from once.parked_event";
     private static final String PARKED_BY_REASON =
             "select count(*) || ' ' || reason from once.parked_event group by reason order by reason";

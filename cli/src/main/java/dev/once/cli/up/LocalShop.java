@@ -9,6 +9,7 @@ import dev.once.stack.sandbox.Partner;
 import dev.once.stack.sandbox.SandboxGateway;
 import dev.once.stack.sandbox.SandboxPartner;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -58,6 +59,7 @@ final class LocalShop {
                 Path.of("").toAbsolutePath(), stack.bootstrapServers(), producer.url(), consumer.url(), token);
     }
 
+    /** Where each partner shows its counts. */
     Map<String, String> partnerUrls() {
         return partnerUrls;
     }
@@ -80,7 +82,7 @@ final class LocalShop {
 
     private void connect(Service service, String name, Partner partner) {
         service.with(cleanup.add(partner).settings());
-        partnerUrls.put(name, partner.url());
+        partnerUrls.put(name, URI.create(partner.url()).resolve("/stats").toString());
     }
 
     /** The ids are fixed, so the consumer absorbs these at every start but the first. */
