@@ -205,7 +205,7 @@ public final class FaultProxy implements AutoCloseable {
                 copied = true;
                 stalled = stalled || fires(Trap.STALL_IN_COPY);
             } else if (copied
-                    && length < 64
+                    && length < 128
                     && new String(reply, 0, length, StandardCharsets.ISO_8859_1).contains(COMMITTED)) {
                 copied = false;
                 stalled = stalled || fires(Trap.STALL_AT_COMMIT);

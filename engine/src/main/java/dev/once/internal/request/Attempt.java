@@ -20,7 +20,7 @@ final class Attempt implements AutoCloseable {
     private @Nullable StoredKey stored;
 
     /** What all attempts share. */
-    record Means(PlatformTransactionManager transactions, KeyTable keys, Twins twins, Gate gate) {}
+    record Means(PlatformTransactionManager transactions, Committer committer, KeyTable keys, Twins twins, Gate gate) {}
 
     Attempt(Means means, KeyedRequest request, Endpoint endpoint) {
         this.means = means;
@@ -121,8 +121,11 @@ final class Attempt implements AutoCloseable {
 
     private void store(StoredKey.Status status, Answer answer, @Nullable Resource resource) {
         StoredKey key = new StoredKey(request.fingerprint(), status, answer);
-        means.keys().insert(request, key, endpoint.keepFor(), resource, SentMessages.queuedInThisTransaction());
-        means.transactions().commit(Objects.requireNonNull(transaction));
+        var row = new KeyTable.Row(request, key, endpoint.keepFor(), resource, SentMessages.queuedInThisTransaction());
+        means.committer()
+                .commit(
+                        Objects.requireNonNull(transaction),
+                        andCommit -> means.keys().insert(row, andCommit));
         stored = key;
     }
 

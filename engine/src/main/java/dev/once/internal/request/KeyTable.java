@@ -50,6 +50,8 @@ final class KeyTable {
                 clock_timestamp() + ? * interval '1 millisecond', ? * interval '1 millisecond')
         """;
 
+    private static final String INSERT_AND_COMMIT = INSERT + "; commit";
+
     private static final String SETTLE = """
         update once.idempotency_key
         set status = ?, response_code = ?, response_headers = ?, response_body = ?, response_bytes = ?,
@@ -108,10 +110,19 @@ final class KeyTable {
         return rows.isEmpty() ? null : rows.get(0);
     }
 
-    void insert(
-            KeyedRequest request, StoredKey stored, Duration keepFor, @Nullable Resource resource, List<UUID> sent) {
-        jdbc.update(INSERT, statement -> {
-            setAnswer(statement, stored.status(), stored.answer());
+    record Row(
+            KeyedRequest request,
+            StoredKey stored,
+            Duration keepFor,
+            @Nullable Resource resource,
+            List<UUID> sent) {}
+
+    void insert(Row row, boolean andCommit) {
+        KeyedRequest request = row.request();
+        Resource resource = row.resource();
+        List<UUID> sent = row.sent();
+        jdbc.update(andCommit ? INSERT_AND_COMMIT : INSERT, statement -> {
+            setAnswer(statement, row.stored().status(), row.stored().answer());
             statement.setObject(6, request.id());
             statement.setString(7, request.key());
             statement.setString(8, Text.excerpt(request.caller(), SHOWN_LENGTH));
@@ -122,8 +133,8 @@ final class KeyTable {
             statement.setString(13, resource == null ? null : resource.id());
             statement.setArray(
                     14, sent.isEmpty() ? null : statement.getConnection().createArrayOf("uuid", sent.toArray()));
-            statement.setLong(15, keepFor.toMillis());
-            statement.setLong(16, keepFor.toMillis());
+            statement.setLong(15, row.keepFor().toMillis());
+            statement.setLong(16, row.keepFor().toMillis());
         });
     }
 

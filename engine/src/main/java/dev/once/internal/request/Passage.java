@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import org.springframework.util.Assert;
 import org.springframework.web.multipart.MultipartRequest;
 
 /**
@@ -22,6 +23,7 @@ final class Passage {
     private @Nullable Exchange exchange;
     private @Nullable Object handler;
     private @Nullable RuntimeException failure;
+    private boolean concluded;
 
     Passage(HttpServletRequest request, HttpServletResponse response) {
         this.request = new HttpServletRequestWrapper(request);
@@ -62,6 +64,7 @@ final class Passage {
     @SuppressWarnings("ReferenceEquality")
     void conclude(Object finished, boolean rendered) {
         if (exchange != null && finished == handler) {
+            concluded = true;
             try {
                 exchange.conclude(rendered);
             } catch (RuntimeException e) {
@@ -71,6 +74,10 @@ final class Passage {
                 failure = new IllegalStateException("The request's transaction did not end", e);
             }
         }
+    }
+
+    void requireConcluded() {
+        Assert.state(exchange == null || concluded, "An @Idempotent request cannot be asynchronous.");
     }
 
     @Nullable

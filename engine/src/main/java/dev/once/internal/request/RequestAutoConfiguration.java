@@ -68,15 +68,21 @@ public class RequestAutoConfiguration {
         }
 
         @Bean
+        Committer onceCommitter(Database database) {
+            return new Committer(database.transactions());
+        }
+
+        @Bean
         RequestInterceptor onceRequestInterceptor(
                 Endpoints endpoints,
+                Committer committer,
                 KeyTable keys,
                 Database database,
                 ObjectProvider<Gate> gate,
                 RequestProperties properties) {
             Twins twins = new Twins(properties.patience(), properties.maxWaiting());
             var means = new Attempt.Means(
-                    database.transactions(), keys, twins, gate.getIfAvailable(() -> id -> Gate.FREE_PASS));
+                    database.transactions(), committer, keys, twins, gate.getIfAvailable(() -> id -> Gate.FREE_PASS));
             return new RequestInterceptor(
                     endpoints, means, (int) properties.maxBody().toBytes());
         }

@@ -33,6 +33,7 @@ final class RequestFilter extends OncePerRequestFilter {
         Passage.CURRENT.set(passage);
         try {
             chain.doFilter(passage.request, passage.response);
+            passage.requireConcluded();
         } catch (ServletException | IOException | RuntimeException | Error e) {
             Exchange failed = passage.exchange();
             if (failed != null) {

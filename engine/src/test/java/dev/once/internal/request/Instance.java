@@ -36,6 +36,7 @@ import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
 import org.springframework.boot.servlet.autoconfigure.MultipartAutoConfiguration;
 import org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
+import org.springframework.boot.transaction.autoconfigure.TransactionManagerCustomizationAutoConfiguration;
 import org.springframework.boot.web.server.servlet.context.ServletWebServerApplicationContext;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.boot.webmvc.autoconfigure.DispatcherServletAutoConfiguration;
@@ -50,7 +51,6 @@ import org.springframework.security.web.servletapi.SecurityContextHolderAwareReq
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
-import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 
 /** One running instance of an application with the {@link Till}, and a client of it. */
 final class Instance implements AutoCloseable {
@@ -62,7 +62,7 @@ final class Instance implements AutoCloseable {
     final JdbcClient db;
 
     /** How many transactions requests have begun. */
-    final AtomicInteger transactions = new AtomicInteger();
+    final AtomicInteger transactions;
 
     private final ServletWebServerApplicationContext context;
 
@@ -77,6 +77,7 @@ final class Instance implements AutoCloseable {
         DataSourceAutoConfiguration.class,
         DataSourceTransactionManagerAutoConfiguration.class,
         TransactionAutoConfiguration.class,
+        TransactionManagerCustomizationAutoConfiguration.class,
         JdbcTemplateAutoConfiguration.class,
         JdbcClientAutoConfiguration.class,
         KafkaAutoConfiguration.class,
@@ -88,6 +89,23 @@ final class Instance implements AutoCloseable {
         HttpMessageConvertersAutoConfiguration.class
     })
     static class Application {
+        @Bean
+        AtomicInteger transactions() {
+            return new AtomicInteger();
+        }
+
+        @Bean
+        TransactionExecutionListener countTransactions(AtomicInteger transactions) {
+            return new TransactionExecutionListener() {
+                @Override
+                public void beforeBegin(TransactionExecution transaction) {
+                    if (Passage.currentExchange() != null) {
+                        transactions.incrementAndGet();
+                    }
+                }
+            };
+        }
+
         @Bean
         MeterRegistry meters() {
             return new SimpleMeterRegistry();
@@ -134,14 +152,7 @@ final class Instance implements AutoCloseable {
                 missing bigint generated always as (case when amount = 13 then -1 end) stored
                     references entry deferrable initially deferred)
             """).update();
-        bean(AbstractPlatformTransactionManager.class).addListener(new TransactionExecutionListener() {
-            @Override
-            public void beforeBegin(TransactionExecution transaction) {
-                if (Passage.currentExchange() != null) {
-                    transactions.incrementAndGet();
-                }
-            }
-        });
+        transactions = bean(AtomicInteger.class);
     }
 
     <T> T bean(Class<T> type) {

@@ -5,6 +5,8 @@ import static dev.once.internal.request.Instance.assertProblem;
 import static dev.once.internal.request.Instance.assertReplay;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.once.Outbox;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,6 +15,8 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** What commits and what is stored for each way that a controller can end. It holds under any transaction manager. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -122,6 +126,28 @@ abstract class OutcomeContract {
         assertThat(first.statusCode()).isEqualTo(302);
         assertThat(first.body()).hasSize(100_000);
         assertReplay(app.post("/flushed?amount=1", "k", ""), first);
+    }
+
+    @Test
+    void whatIsWrittenJustBeforeTheCommitIsPartOfIt() {
+        Till.afterWrite =
+                () -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void beforeCommit(boolean readOnly) {
+                        app.db
+                                .sql("insert into entry (amount) values (?)")
+                                .param(Till.runs.get() == 1 ? 7 : 2)
+                                .update();
+                        app.bean(Outbox.class).send("partner", "sale.late", null, Map.of());
+                    }
+                });
+
+        assertThat(app.post("/sales", "k", SALE).statusCode()).isEqualTo(409);
+        assertThat(app.count("entry") + app.count("once.idempotency_key")).isZero();
+        assertThat(app.post("/sales", "k", SALE).statusCode()).isEqualTo(201);
+        assertThat(app.count("entry e, once.idempotency_key k where e.xmin = k.xmin"))
+                .isEqualTo(2);
+        assertThat(app.count("once.outbox where type = 'sale.late'")).isOne();
     }
 
     @Test

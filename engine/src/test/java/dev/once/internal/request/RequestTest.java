@@ -9,6 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.once.Answers;
+import dev.once.BulkInsert;
+import dev.once.stack.Database;
+import dev.once.stack.FaultProxy;
 import dev.once.stack.Stack;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.ByteArrayInputStream;
@@ -21,19 +24,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class RequestTest extends OutcomeContract {
     private static final String[] FORM = {"Content-Type", "application/x-www-form-urlencoded"};
     private static final String EXPIRE = "update once.idempotency_key set expired_at = now() - interval '40 days'";
 
+    private final Database database = Stack.shared().freshDatabase();
+
     @Override
     Instance start() {
-        return new Instance(
-                Stack.shared().freshDatabase(),
-                List.of(),
-                "once.requests.prune-interval=1h",
-                "once.requests.patience=1s");
+        return new Instance(database, List.of(), "once.requests.prune-interval=1h", "once.requests.patience=1s");
     }
 
     @Test
@@ -225,6 +227,29 @@ class RequestTest extends OutcomeContract {
         }
         assertThat(app.count("once.idempotency_key where idempotency_key = 'k'"))
                 .isOne();
+    }
+
+    @Test
+    void aRequestWhoseCommitIsNeverConfirmedIsAnsweredOnItsRetry() throws Exception {
+        try (FaultProxy proxy = FaultProxy.to(database);
+                Instance remote = new Instance(proxy.database(), List.of())) {
+            proxy.set(FaultProxy.Trap.CUT_AT_COMMIT);
+            // The trap waits for a transaction with a COPY.
+            Till.afterWrite = () -> BulkInsert.into("entry", "amount")
+                    .run(remote.bean(JdbcTemplate.class), List.of(2L), BulkInsert.Row::bigint);
+            assertThat(remote.post("/sales", "k", SALE).statusCode()).isGreaterThanOrEqualTo(400);
+            assertThat(proxy.trapsFired()).isOne();
+        }
+
+        assertThat(app.post("/sales", "k", SALE).headers().firstValue("Idempotent-Replayed"))
+                .hasValue("true");
+        assertThat(Till.runs).hasValue(1);
+        assertThat(app.count("entry where amount = 1")).isOne();
+    }
+
+    @Test
+    void theKeyAndTheCommitShareARoundTrip() {
+        assertThat(app.bean(Committer.class).isLastListener()).isTrue();
     }
 
     @Test
