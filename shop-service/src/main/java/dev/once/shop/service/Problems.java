@@ -2,23 +2,20 @@ package dev.once.shop.service;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.once.internal.database.Failures;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.context.MessageSourceResolvable;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.RecoverableDataAccessException;
-import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
-import org.springframework.transaction.CannotCreateTransactionException;
-import org.springframework.transaction.TransactionSystemException;
 import org.springframework.validation.FieldError;
 import org.springframework.web.bind.MethodArgumentNotValidException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -79,25 +76,17 @@ final class Problems extends ResponseEntityExceptionHandler {
         return problem(HttpStatusCode.valueOf(e.getErrorCode()), e.getMessage());
     }
 
-    @ExceptionHandler({
-        CannotCreateTransactionException.class,
-        TransactionSystemException.class,
-        DataAccessResourceFailureException.class,
-        RecoverableDataAccessException.class,
-        TransientDataAccessException.class
-    })
-    ResponseEntity<Object> databaseUnavailable(Exception e) {
-        logger.warn("A request failed on the database: " + NestedExceptionUtils.getMostSpecificCause(e));
+    @ExceptionHandler
+    ResponseEntity<Object> unexpected(Exception e) {
+        if (Failures.of(e, List.of()) == Failures.Kind.OWN) {
+            logger.error("A request failed", e);
+            return problem(HttpStatus.INTERNAL_SERVER_ERROR, "The request failed. The service's log says why.");
+        }
+        logger.warn("A request failed on the database: " + Failures.name(e));
         return ResponseEntity.status(HttpStatus.SERVICE_UNAVAILABLE)
                 .header(HttpHeaders.RETRY_AFTER, "1")
                 .body(ProblemDetail.forStatusAndDetail(
                         HttpStatus.SERVICE_UNAVAILABLE, "The database is not available. Send the same request again."));
-    }
-
-    @ExceptionHandler
-    ResponseEntity<Object> unexpected(Exception e) {
-        logger.error("A request failed", e);
-        return problem(HttpStatus.INTERNAL_SERVER_ERROR, "The request failed. The service's log says why.");
     }
 
     private static String describe(@Nullable String name, MessageSourceResolvable error) {
