@@ -28,6 +28,7 @@
     <module>shared-model</module>
     <module>stack</module>
     <module>engine</module>
+    <module>console</module>
     <module>shop-service</module>
     <module>consumer</module>
     <module>producer</module>

@@ -25,6 +25,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.once</groupId>
+      <artifactId>once-console</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- The driver's classes carry these annotations, and the compiler warns without them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>

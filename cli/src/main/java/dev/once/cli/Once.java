@@ -3,6 +3,13 @@ package dev.once.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.once.cli.demo.Demo;
+import dev.once.cli.operator.Completion;
+import dev.once.cli.operator.Control;
+import dev.once.cli.operator.History;
+import dev.once.cli.operator.ListCommand;
+import dev.once.cli.operator.Repair;
+import dev.once.cli.operator.Status;
+import dev.once.cli.operator.Trace;
 import dev.once.cli.publish.Publish;
 import dev.once.cli.up.Up;
 import dev.once.stack.StackException;
@@ -30,6 +37,24 @@ import picocli.CommandLine.UnmatchedArgumentException;
             Demo.class,
             Up.class,
             Publish.class,
+            Status.class,
+            Trace.class,
+            ListCommand.Parked.class,
+            ListCommand.Deliveries.class,
+            ListCommand.Applied.class,
+            Repair.Redrive.class,
+            Repair.Discard.class,
+            Repair.Resend.class,
+            Repair.MarkDelivered.class,
+            Repair.Replay.class,
+            Repair.Rebuild.class,
+            Control.Pause.class,
+            Control.Resume.class,
+            Control.Skip.class,
+            History.Jobs.class,
+            History.Cancel.class,
+            History.Audit.class,
+            Completion.class,
         })
 public final class Once {
 

@@ -1,0 +1,121 @@
+package dev.once.console.delivery;
+
+import dev.once.console.delivery.Messages.Group;
+import dev.once.console.filter.Filter;
+import dev.once.console.host.Host;
+import dev.once.console.web.Csv;
+import dev.once.console.web.Endpoints;
+import dev.once.console.web.Exchange;
+import dev.once.console.web.FilterForm;
+import dev.once.console.web.Link;
+import dev.once.console.web.Routes;
+import dev.once.internal.outbox.Delivery;
+import dev.once.internal.outbox.DeliveryFilter;
+import dev.once.internal.outbox.DeliveryStatus;
+import dev.once.internal.outbox.DestinationStatus;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Deliveries, grouped by cause and one by one. */
+public final class DeliveryEndpoints implements Endpoints {
+    private static final int EXPORT_STEP = 2_000;
+
+    record Message(
+            String service,
+            UUID id,
+            String destination,
+            String status,
+            String type,
+            @Nullable String key,
+            Instant createdAt,
+            @Nullable Instant statusAt,
+            int attempts,
+            @Nullable Integer replyStatus,
+            @Nullable String replyBody,
+            @Nullable String error,
+            String data) {}
+
+    record Listing(long total, List<Group> groups, List<Message> deliveries, @Nullable String next) {}
+
+    record GroupRow(Group group, String href, List<Link> actions) {}
+
+    record Page(Listing listing, FilterForm form, List<GroupRow> rows, String export, @Nullable String more) {}
+
+    private final Host host;
+
+    public DeliveryEndpoints(Host host) {
+        this.host = host;
+    }
+
+    @Override
+    public void addTo(Routes routes) {
+        routes.get("api/deliveries", exchange -> exchange.json(list(exchange)));
+        routes.get("api/deliveries.csv", this::export);
+        routes.get("deliveries", this::page);
+        routes.get("deliveries.csv", this::export);
+    }
+
+    private static DeliveryFilter selection(Exchange exchange) {
+        return Messages.selection(exchange.filter().allowing(Messages.OPTIONS));
+    }
+
+    private Listing list(Exchange exchange) {
+        DeliveryFilter selection = selection(exchange);
+        int limit = exchange.limit();
+        List<Delivery> found = host.deliveries().list(selection, exchange.parameter("after"), limit + 1);
+        List<Group> groups = host.deliveries().groups(selection).stream()
+                .map(group -> Group.of(host, group))
+                .toList();
+        return new Listing(
+                groups.stream().mapToLong(Group::count).sum(),
+                groups,
+                found.stream().limit(limit).map(this::message).toList(),
+                found.size() > limit ? found.get(limit - 1).cursor() : null);
+    }
+
+    private void page(Exchange exchange) throws IOException {
+        Filter filter = exchange.filter();
+        Listing listing = list(exchange);
+        List<String> destinations = host.deliveries().status().stream().map(DestinationStatus::name).toList();
+        List<String> statuses = Arrays.stream(DeliveryStatus.values()).map(DeliveryStatus::label).toList();
+        exchange.page(
+                "deliveries",
+                "Deliveries",
+                new Page(
+                        listing,
+                        FilterForm.of(
+                                "deliveries",
+                                filter,
+                                FilterForm.select(filter, "destination", "All", destinations),
+                                FilterForm.select(filter, "status", "Undelivered", statuses)),
+                        listing.groups().stream().map(group -> row(group, filter)).toList(),
+                        Link.href("deliveries.csv", filter),
+                        listing.next() == null ? null : Link.href("deliveries", filter.with("after", listing.next()))));
+    }
+
+    private static GroupRow row(Group group, Filter filter) {
+        Filter narrowed = filter.with("destination", group.destination()).with("status", group.status());
+        return new GroupRow(group, Link.href("deliveries", narrowed), Messages.links(List.of(group.status()), narrowed));
+    }
+
+    private Message message(Delivery d) {
+        return new Message(host.name(), d.id(), d.destination(), d.status().label(), d.type(), d.key(), d.createdAt(), d.statusAt(), d.attempts(), d.replyStatus(), d.replyBody(), d.error(), d.data());
+    }
+
+    private void export(Exchange exchange) throws IOException {
+        DeliveryFilter selection = selection(exchange);
+        List<Delivery> found = host.deliveries().list(selection, null, EXPORT_STEP);
+        Csv csv = exchange.csv("deliveries", "service,id,destination,status,type,key,created_at,status_at,attempts,reply_status,reply_body,error,data");
+        while (!found.isEmpty()) {
+            for (Delivery d : found) {
+                csv.row(host.name(), d.id(), d.destination(), d.status().label(), d.type(), d.key(), d.createdAt(), d.statusAt(), d.attempts(), d.replyStatus(), d.replyBody(), d.error(), d.data());
+            }
+            found = host.deliveries().list(selection, found.get(found.size() - 1).cursor(), EXPORT_STEP);
+        }
+        csv.end();
+    }
+}
