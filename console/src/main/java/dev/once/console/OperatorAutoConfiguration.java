@@ -13,10 +13,12 @@ import dev.once.console.parked.ParkedEndpoints;
 import dev.once.console.status.ActivityRecorder;
 import dev.once.console.status.StatusEndpoints;
 import dev.once.console.trace.TraceEndpoints;
+import dev.once.console.web.Endpoints;
 import dev.once.console.web.OperatorServlet;
 import dev.once.internal.database.Database;
 import dev.once.internal.inbox.Consumers;
 import dev.once.internal.outbox.Deliveries;
+import jakarta.servlet.Filter;
 import java.util.List;
 import java.util.Objects;
 import org.slf4j.LoggerFactory;
@@ -26,20 +28,16 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnNotWebApplication;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.web.servlet.ServletContextInitializer;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.boot.web.servlet.FilterRegistrationBean;
-import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.StringUtils;
-import org.springframework.util.function.SingletonSupplier;
-import dev.once.console.web.Endpoints;
-import jakarta.servlet.Filter;
 
 /**
  * Serves the operator API and the console under {@code /once}, if {@code once.operator.token} is set. They use the
@@ -98,7 +96,8 @@ public class OperatorAutoConfiguration {
         @Bean
         FilterRegistrationBean<Filter> onceOperatorFilter(ServletRegistrationBean<OperatorServlet> registration) {
             OperatorServlet servlet = Objects.requireNonNull(registration.getServlet());
-            var filter = new FilterRegistrationBean<Filter>((request, response, rest) -> servlet.service(request, response));
+            var filter =
+                    new FilterRegistrationBean<Filter>((request, response, rest) -> servlet.service(request, response));
             filter.addUrlPatterns(PATHS);
             filter.setOrder(BEFORE_SECURITY);
             return filter;

@@ -1,8 +1,6 @@
 package dev.once.cli.operator;
 
 import dev.once.cli.Failure;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -39,7 +37,8 @@ abstract class ActionCommand extends OperatorCommand {
                 }
             }
         }
-        ActionReport report = new ActionReport(answers, !executes(), withAddress(answers.get(0).path("command").asString()));
+        ActionReport report = new ActionReport(
+                answers, !executes(), withAddress(answers.get(0).path("command").asString()));
         if (json) {
             screen().json(report.json());
         } else {
@@ -53,7 +52,8 @@ abstract class ActionCommand extends OperatorCommand {
             return concerned(all, query);
         }
         List<Service> consuming = all.stream()
-                .filter(service -> !service.get("service", Query.NONE).path("consumers").isEmpty())
+                .filter(service ->
+                        !service.get("service", Query.NONE).path("consumers").isEmpty())
                 .toList();
         if (consuming.size() > 1 && query.has("row")) {
             throw Failure.wrongInput("Each service numbers its own rows. Say which you mean with --consumer.");
@@ -63,7 +63,8 @@ abstract class ActionCommand extends OperatorCommand {
 
     private JsonNode execute(Service service, Query query, Bar bar) throws InterruptedException {
         String job = UUID.randomUUID().toString().substring(24);
-        var answer = (ObjectNode) service.post(spec.name(), query.with("execute", "true").with("job", job), bar::show);
+        var answer = (ObjectNode)
+                service.post(spec.name(), query.with("execute", "true").with("job", job), bar::show);
         if (answer.hasNonNull("job") && !detaches()) {
             answer.set("job", JobWatch.untilEnd(service, answer.path("job"), bar));
         }
@@ -76,14 +77,19 @@ abstract class ActionCommand extends OperatorCommand {
         if (!missing.isEmpty()) {
             boolean likeRow = missing.stream().anyMatch(name -> name.matches("event id \\d+"));
             throw Failure.wrongInput("Nothing was done. There is nothing to %s under %s. See: once trace%s"
-                    .formatted(spec.name(), String.join(", ", missing), likeRow ? "\nFor a row of `once parked`, use --row." : ""));
+                    .formatted(
+                            spec.name(),
+                            String.join(", ", missing),
+                            likeRow ? "\nFor a row of `once parked`, use --row." : ""));
         }
     }
 
     private String withAddress(String command) {
         String head = "once " + spec.name();
         return head
-                + urls.stream().map(url -> " --url " + (url.contains("[") ? "'" + url + "'" : url)).collect(Collectors.joining())
+                + urls.stream()
+                        .map(url -> " --url " + (url.contains("[") ? "'" + url + "'" : url))
+                        .collect(Collectors.joining())
                 + command.substring(head.length());
     }
 }

@@ -8,9 +8,11 @@ import tools.jackson.databind.node.ObjectNode;
 record ActionReport(List<JsonNode> answers, boolean dryRun, String command) {
 
     ObjectNode json() {
-        ObjectNode all = Json.merged(answers.stream().map(answer -> outcome(answer).path("counts")).toList());
+        ObjectNode all = Json.merged(
+                answers.stream().map(answer -> outcome(answer).path("counts")).toList());
         ObjectNode lists = Json.merged(answers);
-        ObjectNode outcomes = Json.merged(answers.stream().map(ActionReport::outcome).toList());
+        ObjectNode outcomes =
+                Json.merged(answers.stream().map(ActionReport::outcome).toList());
         all.put("dryRun", dryRun).put("command", command);
         for (String name : List.of("parkedGroups", "deliveryGroups", "warnings")) {
             all.putArray(name).addAll(lists.path(name).valueStream().toList());
@@ -32,7 +34,8 @@ record ActionReport(List<JsonNode> answers, boolean dryRun, String command) {
             String where = answers.size() > 1 ? answer.path("service").asString() + ": " : "";
             JsonNode job = answer.path("job");
             if (job.isObject() && !job.hasNonNull("finishedAt")) {
-                screen.line("%sJob %s is queued. To follow it: once jobs %2$s".formatted(where, job.path("id").asString()));
+                screen.line("%sJob %s is queued. To follow it: once jobs %2$s"
+                        .formatted(where, job.path("id").asString()));
             } else {
                 printOutcome(outcome(answer), where, screen);
             }
@@ -40,7 +43,8 @@ record ActionReport(List<JsonNode> answers, boolean dryRun, String command) {
         if (dryRun) {
             Json.texts(all.path("warnings")).stream().distinct().forEach(screen::line);
             screen.gap();
-            screen.line("This was a dry run, and changed nothing. To carry it out" + (tokenWasGiven ? ", with the same --token:" : ":"));
+            screen.line("This was a dry run, and changed nothing. To carry it out"
+                    + (tokenWasGiven ? ", with the same --token:" : ":"));
             screen.line(command);
         }
     }
@@ -52,7 +56,8 @@ record ActionReport(List<JsonNode> answers, boolean dryRun, String command) {
     static List<String> failure(JsonNode job) {
         String name = "Job " + job.path("id").asString();
         return switch (job.path("status").asString()) {
-            case "failed" -> List.of(name + " failed: " + job.path("error").asString().replace('\n', ' '));
+            case "failed" ->
+                List.of(name + " failed: " + job.path("error").asString().replace('\n', ' '));
             case "cancelled" -> List.of(name + " was cancelled. What it had done stays done.");
             default -> List.of();
         };
@@ -63,7 +68,8 @@ record ActionReport(List<JsonNode> answers, boolean dryRun, String command) {
         screen.table(tables, "TABLE=table", "REBUILT ROWS=rows", "ONLY REBUILT=onlyRebuilt", "ONLY LIVE=onlyLive");
         for (JsonNode table : tables) {
             if (table.path("onlyRebuilt").asLong() + table.path("onlyLive").asLong() > 0) {
-                screen.line(table.path("table").asString() + " (" + table.path("columns").asString() + "), some of the rows that differ:");
+                screen.line(table.path("table").asString() + " ("
+                        + table.path("columns").asString() + "), some of the rows that differ:");
                 Json.texts(table.path("liveSamples")).forEach(row -> screen.line("  live     " + row));
                 Json.texts(table.path("rebuiltSamples")).forEach(row -> screen.line("  rebuilt  " + row));
                 screen.gap();
@@ -77,7 +83,10 @@ record ActionReport(List<JsonNode> answers, boolean dryRun, String command) {
     }
 
     private List<JsonNode> jobs() {
-        return answers.stream().map(answer -> answer.path("job")).filter(JsonNode::isObject).toList();
+        return answers.stream()
+                .map(answer -> answer.path("job"))
+                .filter(JsonNode::isObject)
+                .toList();
     }
 
     private static JsonNode outcome(JsonNode answer) {

@@ -28,7 +28,8 @@ final class Bar implements AutoCloseable {
             lines.reached(percent);
         } else if (total > 0) {
             int filled = percent * WIDTH / 100;
-            draw("[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + percent + "%  " + Screen.count(done) + " of " + Screen.count(total));
+            draw("[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + percent + "%  " + Screen.count(done)
+                    + " of " + Screen.count(total));
         }
     }
 

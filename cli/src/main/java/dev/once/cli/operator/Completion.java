@@ -15,6 +15,8 @@ public final class Completion implements Runnable {
 
     @Override
     public void run() {
-        spec.commandLine().getOut().println(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
+        spec.commandLine()
+                .getOut()
+                .println(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
     }
 }

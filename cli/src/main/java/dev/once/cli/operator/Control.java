@@ -33,11 +33,15 @@ public abstract class Control extends ActionCommand {
     }
 
     /** {@code once pause}. */
-    @Command(name = "pause", description = "Stops a consumer or a destination now, on every instance and across restarts.")
+    @Command(
+            name = "pause",
+            description = "Stops a consumer or a destination now, on every instance and across restarts.")
     public static final class Pause extends AtOnce {}
 
     /** {@code once resume}. */
-    @Command(name = "resume", description = "Starts a consumer or a destination that is paused, or has stopped by itself.")
+    @Command(
+            name = "resume",
+            description = "Starts a consumer or a destination that is paused, or has stopped by itself.")
     public static final class Resume extends AtOnce {}
 
     /** {@code once skip}. */

@@ -1,11 +1,11 @@
 package dev.once.cli.operator;
 
+import dev.once.internal.outbox.DeliveryStatus;
+import dev.once.internal.parking.Reason;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.once.internal.outbox.DeliveryStatus;
-import dev.once.internal.parking.Reason;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,19 +28,37 @@ final class Filters {
     }
 
     static final class Parked {
-        @Option(names = "--reason", order = 3, paramLabel = "REASON", completionCandidates = Reasons.class, description = "Parked for one of these reasons: ${COMPLETION-CANDIDATES}.")
+        @Option(
+                names = "--reason",
+                order = 3,
+                paramLabel = "REASON",
+                completionCandidates = Reasons.class,
+                description = "Parked for one of these reasons: ${COMPLETION-CANDIDATES}.")
         List<String> reasons = new ArrayList<>();
 
-        @Option(names = "--cause", order = 4, paramLabel = "TEXT", description = "Parked with this cause, as `once parked` prints it.")
+        @Option(
+                names = "--cause",
+                order = 4,
+                paramLabel = "TEXT",
+                description = "Parked with this cause, as `once parked` prints it.")
         @Nullable
         String cause;
 
-        @Option(names = "--row", order = 5, paramLabel = "ROW", description = "This row of `once parked`, for a record whose event id is missing or shared.")
+        @Option(
+                names = "--row",
+                order = 5,
+                paramLabel = "ROW",
+                description = "This row of `once parked`, for a record whose event id is missing or shared.")
         List<String> rows = new ArrayList<>();
     }
 
     static final class Status {
-        @Option(names = "--status", order = 6, paramLabel = "STATUS", completionCandidates = Statuses.class, description = "Deliveries in one of these: ${COMPLETION-CANDIDATES}.")
+        @Option(
+                names = "--status",
+                order = 6,
+                paramLabel = "STATUS",
+                completionCandidates = Statuses.class,
+                description = "Deliveries in one of these: ${COMPLETION-CANDIDATES}.")
         List<String> statuses = new ArrayList<>();
     }
 
@@ -53,7 +71,12 @@ final class Filters {
         @Nullable
         String key;
 
-        @Option(names = "--since", order = 12, paramLabel = "TIME", description = "From this time: 2027-01-31, 2027-01-31T09:00 (both UTC), 2027-01-31T09:00+09:00, or how long ago: 30m, 2h, 7d.")
+        @Option(
+                names = "--since",
+                order = 12,
+                paramLabel = "TIME",
+                description =
+                        "From this time: 2027-01-31, 2027-01-31T09:00 (both UTC), 2027-01-31T09:00+09:00, or how long ago: 30m, 2h, 7d.")
         @Nullable
         String since;
 
@@ -73,7 +96,11 @@ final class Filters {
     }
 
     static final class Limit {
-        @Option(names = "--limit", order = 21, paramLabel = "N", description = "How many to list from each service. Default: 50.")
+        @Option(
+                names = "--limit",
+                order = 21,
+                paramLabel = "N",
+                description = "How many to list from each service. Default: 50.")
         int limit;
     }
 

@@ -1,8 +1,6 @@
 package dev.once.cli.operator;
 
 import dev.once.cli.Failure;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +19,9 @@ public abstract class History extends OperatorCommand {
     final void list(List<Service> services, Query query, String field, String time, String... columns) {
         List<JsonNode> rows = services.stream()
                 .flatMap(service -> service.get(spec.name(), query).path(field).valueStream())
-                .sorted(Comparator.comparing((JsonNode row) -> Instant.parse(row.path(time).asString())).reversed())
+                .sorted(Comparator.comparing(
+                                (JsonNode row) -> Instant.parse(row.path(time).asString()))
+                        .reversed())
                 .toList();
         ObjectNode listing = Json.object();
         listing.putArray(field).addAll(rows);
@@ -52,7 +52,8 @@ public abstract class History extends OperatorCommand {
             if (json) {
                 screen().json(job);
             } else {
-                screen().line(job.path("command").asString() + "  (" + job.path("status").asString() + ")");
+                screen().line(job.path("command").asString() + "  ("
+                        + job.path("status").asString() + ")");
                 ActionReport.printOutcome(job.path("outcome"), "", screen());
             }
             return job;
@@ -73,7 +74,17 @@ public abstract class History extends OperatorCommand {
         @Override
         void run(List<Service> services, Query query) throws InterruptedException {
             if (id == null) {
-                list(services, query, "jobs", "createdAt", "JOB=id", "STATUS=status", "ASKED (UTC)=createdAt", "BY=actor", "COMMAND=command", "RESULT=outcome/summary");
+                list(
+                        services,
+                        query,
+                        "jobs",
+                        "createdAt",
+                        "JOB=id",
+                        "STATUS=status",
+                        "ASKED (UTC)=createdAt",
+                        "BY=actor",
+                        "COMMAND=command",
+                        "RESULT=outcome/summary");
             } else {
                 ActionReport.failure(follow(services, id, false)).forEach(this::complain);
             }
@@ -100,7 +111,17 @@ public abstract class History extends OperatorCommand {
 
         @Override
         void run(List<Service> services, Query query) {
-            list(services, query, "entries", "at", "TIME (UTC)=at", "SERVICE=service", "BY=actor", "FROM=address", "COMMAND=command", "RESULT=result");
+            list(
+                    services,
+                    query,
+                    "entries",
+                    "at",
+                    "TIME (UTC)=at",
+                    "SERVICE=service",
+                    "BY=actor",
+                    "FROM=address",
+                    "COMMAND=command",
+                    "RESULT=result");
         }
     }
 }

@@ -21,11 +21,14 @@ final class JobWatch {
             try {
                 job = service.get("job", Query.NONE.with("job", id));
                 heard = System.nanoTime();
-                news = job.hasNonNull("finishedAt") ? "" : job.path("error").stringValueOpt().orElse("");
+                news = job.hasNonNull("finishedAt")
+                        ? ""
+                        : job.path("error").stringValueOpt().orElse("");
                 bar.show(job);
             } catch (Service.Unreachable e) {
                 if (System.nanoTime() - heard > PATIENCE_NANOS) {
-                    throw new Service.Unreachable(e.getMessage() + "\nJob " + id + " goes on when an instance is back. See: once jobs " + id);
+                    throw new Service.Unreachable(
+                            e.getMessage() + "\nJob " + id + " goes on when an instance is back. See: once jobs " + id);
                 }
                 news = service.url() + " does not answer. The job goes on when an instance is back.";
             }

@@ -12,8 +12,12 @@ import tools.jackson.databind.node.ObjectNode;
 /** The commands that list, for people, as JSON or as CSV. */
 @SuppressWarnings("NullAway.Init")
 public abstract class ListCommand extends OperatorCommand {
-    static final String[] PARKED_GROUPS = {"COUNT=count", "CONSUMER=consumer", "REASON=reason", "TYPE=type", "OLDEST (UTC)=oldest", "CAUSE=cause"};
-    static final String[] DELIVERY_GROUPS = {"COUNT=count", "DESTINATION=destination", "STATUS=status", "OLDEST (UTC)=oldest", "CAUSE=cause"};
+    static final String[] PARKED_GROUPS = {
+        "COUNT=count", "CONSUMER=consumer", "REASON=reason", "TYPE=type", "OLDEST (UTC)=oldest", "CAUSE=cause"
+    };
+    static final String[] DELIVERY_GROUPS = {
+        "COUNT=count", "DESTINATION=destination", "STATUS=status", "OLDEST (UTC)=oldest", "CAUSE=cause"
+    };
 
     @Mixin
     Filters.Content content;
@@ -36,7 +40,9 @@ public abstract class ListCommand extends OperatorCommand {
             services.forEach(service -> export(service, query, service.equals(services.get(0))));
             return;
         }
-        ObjectNode listing = Json.merged(services.stream().map(service -> service.get(spec.name(), query)).toList());
+        ObjectNode listing = Json.merged(services.stream()
+                .map(service -> service.get(spec.name(), query))
+                .toList());
         listing.put("more", listing.path("more").asBoolean(false) || listing.hasNonNull("next"));
         listing.remove("next");
         if (json) {
@@ -80,14 +86,24 @@ public abstract class ListCommand extends OperatorCommand {
         @Override
         void print(JsonNode listing, Screen screen) {
             screen.table(listing.path("groups"), PARKED_GROUPS);
-            screen.table(listing.path("events"), "ROW=row", "CONSUMER=consumer", "REASON=reason", "EVENT ID=eventId", "KEY=key", "PARKED (UTC)=parkedAt", "ERROR=error");
+            screen.table(
+                    listing.path("events"),
+                    "ROW=row",
+                    "CONSUMER=consumer",
+                    "REASON=reason",
+                    "EVENT ID=eventId",
+                    "KEY=key",
+                    "PARKED (UTC)=parkedAt",
+                    "ERROR=error");
             Json.texts(listing.path("advice")).stream().distinct().forEach(screen::line);
             screen.line(Screen.count(listing.path("total").asLong()) + " parked.");
         }
     }
 
     /** {@code once deliveries}. */
-    @Command(name = "deliveries", description = "Lists outgoing messages, grouped by cause: by default, the undelivered.")
+    @Command(
+            name = "deliveries",
+            description = "Lists outgoing messages, grouped by cause: by default, the undelivered.")
     public static final class Deliveries extends ListCommand {
         @Mixin
         Filters.Destination destination;
@@ -101,8 +117,18 @@ public abstract class ListCommand extends OperatorCommand {
         @Override
         void print(JsonNode listing, Screen screen) {
             screen.table(listing.path("groups"), DELIVERY_GROUPS);
-            screen.table(listing.path("deliveries"), "MESSAGE ID=id", "DESTINATION=destination", "STATUS=status", "TYPE=type", "KEY=key", "QUEUED (UTC)=createdAt", "ATTEMPTS=attempts", "REPLY=replyStatus");
-            screen.line(Screen.count(listing.path("total").asLong()) + (status.statuses.isEmpty() && ids.ids.isEmpty() ? " undelivered." : " in all."));
+            screen.table(
+                    listing.path("deliveries"),
+                    "MESSAGE ID=id",
+                    "DESTINATION=destination",
+                    "STATUS=status",
+                    "TYPE=type",
+                    "KEY=key",
+                    "QUEUED (UTC)=createdAt",
+                    "ATTEMPTS=attempts",
+                    "REPLY=replyStatus");
+            screen.line(Screen.count(listing.path("total").asLong())
+                    + (status.statuses.isEmpty() && ids.ids.isEmpty() ? " undelivered." : " in all."));
         }
     }
 
@@ -114,7 +140,16 @@ public abstract class ListCommand extends OperatorCommand {
 
         @Override
         void print(JsonNode listing, Screen screen) {
-            screen.table(listing.path("events"), "APPLIED (UTC)=appliedAt", "CONSUMER=consumer", "TYPE=type", "EVENT ID=eventId", "KEY=key", "TOPIC=topic", "PARTITION=partition", "OFFSET=offset");
+            screen.table(
+                    listing.path("events"),
+                    "APPLIED (UTC)=appliedAt",
+                    "CONSUMER=consumer",
+                    "TYPE=type",
+                    "EVENT ID=eventId",
+                    "KEY=key",
+                    "TOPIC=topic",
+                    "PARTITION=partition",
+                    "OFFSET=offset");
             if (listing.path("events").isEmpty()) {
                 screen.line("No applied event matches.");
             }

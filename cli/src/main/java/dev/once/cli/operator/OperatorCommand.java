@@ -23,7 +23,8 @@ import tools.jackson.databind.JsonNode;
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
 @SuppressWarnings("NullAway.Init")
 abstract class OperatorCommand implements Callable<Integer> {
-    private static final Set<String> OWN_OPTIONS = Set.of("--url", "--token", "--json", "--csv", "--execute", "--detach");
+    private static final Set<String> OWN_OPTIONS =
+            Set.of("--url", "--token", "--json", "--csv", "--execute", "--detach");
 
     @Spec
     CommandSpec spec;
@@ -36,10 +37,15 @@ abstract class OperatorCommand implements Callable<Integer> {
             order = 91,
             paramLabel = "URL",
             split = ",",
-            description = "A service's address; repeat it for several. Default: ONCE_URL, or else both services of a running `once up`.")
+            description =
+                    "A service's address; repeat it for several. Default: ONCE_URL, or else both services of a running `once up`.")
     List<String> urls = new ArrayList<>();
 
-    @Option(names = "--token", order = 92, paramLabel = "TOKEN", description = "The operator token. Default: ONCE_OPERATOR_TOKEN.")
+    @Option(
+            names = "--token",
+            order = 92,
+            paramLabel = "TOKEN",
+            description = "The operator token. Default: ONCE_OPERATOR_TOKEN.")
     @Nullable
     String token;
 
@@ -63,7 +69,8 @@ abstract class OperatorCommand implements Callable<Integer> {
 
     /** With {@code --json} it shows nothing, for scripts that read both streams as one. */
     final Bar bar() {
-        return new Bar(json ? new PrintWriter(Writer.nullWriter()) : spec.commandLine().getErr());
+        return new Bar(
+                json ? new PrintWriter(Writer.nullWriter()) : spec.commandLine().getErr());
     }
 
     /** Reports a failure and goes on. The command will exit with 1. */
@@ -96,14 +103,16 @@ abstract class OperatorCommand implements Callable<Integer> {
         if (having.isEmpty()) {
             throw silence != null
                     ? silence
-                    : Failure.wrongInput("There is no %s named '%s'. There are: %s".formatted(kind, name, String.join(", ", known)));
+                    : Failure.wrongInput(
+                            "There is no %s named '%s'. There are: %s".formatted(kind, name, String.join(", ", known)));
         }
         return having;
     }
 
     private Query query() {
         Query query = Query.NONE;
-        for (ArgSpec argument : new LinkedHashSet<>(spec.commandLine().getParseResult().matchedArgs())) {
+        for (ArgSpec argument :
+                new LinkedHashSet<>(spec.commandLine().getParseResult().matchedArgs())) {
             String name = argument instanceof OptionSpec option ? option.longestName() : "--id";
             if (!OWN_OPTIONS.contains(name)) {
                 Object value = argument.getValue();
@@ -117,11 +126,13 @@ abstract class OperatorCommand implements Callable<Integer> {
 
     private List<Service> services() {
         String fromEnvironment = System.getenv().getOrDefault("ONCE_URL", "");
-        List<String> addresses = urls.isEmpty() && !fromEnvironment.isBlank() ? List.of(fromEnvironment.split(",", -1)) : urls;
+        List<String> addresses =
+                urls.isEmpty() && !fromEnvironment.isBlank() ? List.of(fromEnvironment.split(",", -1)) : urls;
         String secret = token == null ? System.getenv().getOrDefault("ONCE_OPERATOR_TOKEN", "") : token;
         if (addresses.isEmpty()) {
             RunningUp up = RunningUp.find()
-                    .orElseThrow(() -> Failure.wrongInput("No `once up` is running. Start one, or give a service's address with --url or ONCE_URL."));
+                    .orElseThrow(() -> Failure.wrongInput(
+                            "No `once up` is running. Start one, or give a service's address with --url or ONCE_URL."));
             String ofUp = token == null ? up.token() : token;
             return List.of(new Service(up.consumerUrl(), ofUp), new Service(up.producerUrl(), ofUp));
         }
@@ -134,7 +145,8 @@ abstract class OperatorCommand implements Callable<Integer> {
     // That token goes to no other address than its own services'.
     private static String tokenOfUp(String address) {
         return RunningUp.find()
-                .filter(up -> List.of(up.consumerUrl(), up.producerUrl()).contains(address.replace("//localhost:", "//127.0.0.1:")))
+                .filter(up -> List.of(up.consumerUrl(), up.producerUrl())
+                        .contains(address.replace("//localhost:", "//127.0.0.1:")))
                 .map(RunningUp::token)
                 .orElseThrow(() -> Failure.wrongInput("Give the operator token with ONCE_OPERATOR_TOKEN or --token."));
     }

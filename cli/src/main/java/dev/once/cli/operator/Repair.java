@@ -57,7 +57,9 @@ public abstract class Repair extends ActionCommand {
     }
 
     /** {@code once redrive}. */
-    @Command(name = "redrive", description = "Tries parked events again, in their order, and then those that they held.")
+    @Command(
+            name = "redrive",
+            description = "Tries parked events again, in their order, and then those that they held.")
     public static final class Redrive extends OfSelection {
         @Mixin
         Filters.Consumer consumer;
@@ -67,7 +69,9 @@ public abstract class Repair extends ActionCommand {
     }
 
     /** {@code once discard}. */
-    @Command(name = "discard", description = "Gives parked events up for good. With --destination, drops queued messages.")
+    @Command(
+            name = "discard",
+            description = "Gives parked events up for good. With --destination, drops queued messages.")
     public static final class Discard extends OfSelection {
         @Mixin
         Filters.Consumer consumer;
@@ -83,7 +87,9 @@ public abstract class Repair extends ActionCommand {
     }
 
     /** {@code once resend}. */
-    @Command(name = "resend", description = "Sends failed, unknown or retrying messages again now, under their first ids.")
+    @Command(
+            name = "resend",
+            description = "Sends failed, unknown or retrying messages again now, under their first ids.")
     public static final class Resend extends OfDeliveries {}
 
     /** {@code once mark-delivered}. */
@@ -96,18 +102,34 @@ public abstract class Repair extends ActionCommand {
         @Mixin
         Filters.Consumer consumer;
 
-        @Option(names = "--from", order = 2, paramLabel = "WHERE", description = "A time, such as 2027-01-31T09:00Z or 2h (ago), or PARTITION:OFFSET for each partition to read. Default: the start.")
+        @Option(
+                names = "--from",
+                order = 2,
+                paramLabel = "WHERE",
+                description =
+                        "A time, such as 2027-01-31T09:00Z or 2h (ago), or PARTITION:OFFSET for each partition to read. Default: the start.")
         List<String> from = new ArrayList<>();
 
-        @Option(names = "--to", order = 3, paramLabel = "WHERE", description = "A time, which is left out, or PARTITION:OFFSET, which is read. Default: where the consumer stands.")
+        @Option(
+                names = "--to",
+                order = 3,
+                paramLabel = "WHERE",
+                description =
+                        "A time, which is left out, or PARTITION:OFFSET, which is read. Default: where the consumer stands.")
         List<String> to = new ArrayList<>();
 
-        @Option(names = "--below-floor", order = 4, description = "Also read what lies before this consumer's first start. An earlier consumer may have applied it.")
+        @Option(
+                names = "--below-floor",
+                order = 4,
+                description =
+                        "Also read what lies before this consumer's first start. An earlier consumer may have applied it.")
         boolean belowFloor;
     }
 
     /** {@code once rebuild}. */
-    @Command(name = "rebuild", description = "Builds a projection afresh beside the live one, shows the difference, and swaps.")
+    @Command(
+            name = "rebuild",
+            description = "Builds a projection afresh beside the live one, shows the difference, and swaps.")
     public static final class Rebuild extends Repair {
         @Mixin
         Filters.Consumer consumer;

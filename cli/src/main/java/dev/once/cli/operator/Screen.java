@@ -3,7 +3,6 @@ package dev.once.cli.operator;
 import dev.once.cli.Terminal;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -17,7 +16,8 @@ final class Screen {
     private static final Set<String> TIMES = Set.of("at", "oldest", "parkedAt", "createdAt", "appliedAt");
     // These are for pasting into the next command.
     private static final Set<String> WHOLE = Set.of("eventId", "command", "cause");
-    private static final Pattern WIDE = Pattern.compile("[\\p{IsHan}\\p{IsHangul}\\p{IsHiragana}\\p{IsKatakana}\\uFF01-\\uFF60]");
+    private static final Pattern WIDE =
+            Pattern.compile("[\\p{IsHan}\\p{IsHangul}\\p{IsHiragana}\\p{IsKatakana}\\uFF01-\\uFF60]");
 
     private final PrintWriter out;
 
@@ -51,11 +51,14 @@ final class Screen {
             String field = column.substring(column.indexOf('=') + 1);
             List<String> cells = new ArrayList<>(List.of(column.substring(0, column.indexOf('='))));
             rows.forEach(row -> cells.add(cell(field, row.at("/" + field))));
-            boolean right = rows.valueStream().anyMatch(row -> row.at("/" + field).isNumber());
+            boolean right =
+                    rows.valueStream().anyMatch(row -> row.at("/" + field).isNumber());
             int widest = cells.stream().mapToInt(Screen::width).max().orElse(0);
             for (int i = 0; i < cells.size(); i++) {
                 String padding = " ".repeat(widest - width(cells.get(i)));
-                lines.get(i).append(right ? padding + cells.get(i) : cells.get(i) + padding).append("  ");
+                lines.get(i)
+                        .append(right ? padding + cells.get(i) : cells.get(i) + padding)
+                        .append("  ");
             }
         }
         lines.forEach(line -> line(line.toString()));
@@ -95,12 +98,13 @@ final class Screen {
         if (WHOLE.contains(field)) {
             return Terminal.safe(text);
         }
-        int[] shown = Terminal.safe(text.lines().findFirst().orElse("")).codePoints().toArray();
-        return new String(shown, 0, Math.min(shown.length, WIDEST_CELL))
-                + (shown.length > WIDEST_CELL ? "…" : "");
+        int[] shown =
+                Terminal.safe(text.lines().findFirst().orElse("")).codePoints().toArray();
+        return new String(shown, 0, Math.min(shown.length, WIDEST_CELL)) + (shown.length > WIDEST_CELL ? "…" : "");
     }
 
     private static int width(String text) {
-        return text.codePointCount(0, text.length()) + (int) WIDE.matcher(text).results().count();
+        return text.codePointCount(0, text.length())
+                + (int) WIDE.matcher(text).results().count();
     }
 }

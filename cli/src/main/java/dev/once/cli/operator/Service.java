@@ -46,7 +46,8 @@ final class Service {
         this.url = url.strip().replaceFirst("/+$", "").replaceFirst("(?<!/)/once$", "");
         this.token = token.strip();
         if (!this.url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
-            throw Failure.wrongInput("--url must be a service's address, such as http://127.0.0.1:8081, with no query and no password.");
+            throw Failure.wrongInput(
+                    "--url must be a service's address, such as http://127.0.0.1:8081, with no query and no password.");
         }
         if (!this.token.matches("[!-~]+")) {
             throw Failure.wrongInput("The operator token has only ASCII characters, and no space.");
@@ -67,13 +68,16 @@ final class Service {
 
     /** Each line but the last is progress. */
     JsonNode post(String path, Query query, Consumer<JsonNode> progress) {
-        byte[] form = query.with("actor", System.getProperty("user.name", "cli")).toString().getBytes(UTF_8);
+        byte[] form = query.with("actor", System.getProperty("user.name", "cli"))
+                .toString()
+                .getBytes(UTF_8);
         return call(path, form, READ_MILLIS, body -> last(body, progress));
     }
 
     private <T> T call(String path, byte @Nullable [] form, int patience, Reading<T> reading) {
         try {
-            var connection = (HttpURLConnection) URI.create(url + "/once/api/" + path).toURL().openConnection();
+            var connection = (HttpURLConnection)
+                    URI.create(url + "/once/api/" + path).toURL().openConnection();
             connection.setConnectTimeout(CONNECT_MILLIS);
             connection.setReadTimeout(patience);
             connection.setInstanceFollowRedirects(false);
@@ -118,7 +122,8 @@ final class Service {
         if (connection.getHeaderField("Once-Api") == null) {
             return status >= 500
                     ? new Unreachable(url + " answered " + status + ".")
-                    : Failure.of(url + " has no operator API: it answered " + status + ". Check the address, and that the service has once.operator.token set.");
+                    : Failure.of(url + " has no operator API: it answered " + status
+                            + ". Check the address, and that the service has once.operator.token set.");
         }
         try (InputStream problem = connection.getErrorStream()) {
             String text = problem == null ? "{}" : new String(problem.readNBytes(1 << 20), UTF_8);

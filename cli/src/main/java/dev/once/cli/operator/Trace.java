@@ -16,7 +16,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code once trace}. */
-@Command(name = "trace", description = "Tells the story of an event id, an idempotency key or a message id, across services.")
+@Command(
+        name = "trace",
+        description = "Tells the story of an event id, an idempotency key or a message id, across services.")
 public final class Trace extends OperatorCommand {
     private static final int MOST_IDS = 50;
     private static final String INDENT = "    ";
@@ -25,7 +27,11 @@ public final class Trace extends OperatorCommand {
     @Nullable
     String id;
 
-    @Option(names = "--row", order = 1, paramLabel = "ROW", description = "A row of `once parked`, for a record that has no id.")
+    @Option(
+            names = "--row",
+            order = 1,
+            paramLabel = "ROW",
+            description = "A row of `once parked`, for a record that has no id.")
     @Nullable
     String row;
 
@@ -35,8 +41,10 @@ public final class Trace extends OperatorCommand {
             throw Failure.wrongInput("Give one id to trace, or --row.");
         }
         ObjectNode story = follow(new ArrayList<>(services), query);
-        List<JsonNode> steps = story.path("steps").valueStream()
-                .sorted(Comparator.comparing(step -> Instant.parse(step.path("at").asString())))
+        List<JsonNode> steps = story.path("steps")
+                .valueStream()
+                .sorted(Comparator.comparing(
+                        step -> Instant.parse(step.path("at").asString())))
                 .toList();
         if (json) {
             story.remove("messageIds");
@@ -49,7 +57,8 @@ public final class Trace extends OperatorCommand {
             }
         }
         if (steps.isEmpty()) {
-            complain("Nothing is known of " + (id == null ? "row " + row : id) + ". It may not have arrived yet, be of an ignored type, or have expired.");
+            complain("Nothing is known of " + (id == null ? "row " + row : id)
+                    + ". It may not have arrived yet, be of an ignored type, or have expired.");
         }
     }
 
@@ -81,14 +90,20 @@ public final class Trace extends OperatorCommand {
 
     private void print(JsonNode step) {
         Screen screen = screen();
-        screen.line("%s UTC  [%s] %s  (%s)".formatted(
-                Screen.time(step.path("at").asString()), step.path("service").asString(), step.path("title").asString(), step.path("outcome").asString()));
+        screen.line("%s UTC  [%s] %s  (%s)"
+                .formatted(
+                        Screen.time(step.path("at").asString()),
+                        step.path("service").asString(),
+                        step.path("title").asString(),
+                        step.path("outcome").asString()));
         step.path("facts").forEachEntry((name, value) -> labelled(name, value.asString()));
         JsonNode contents = step.path("contents");
         if (contents.size() == 2) {
             screen.sideBySide(INDENT, headed(contents.get(0)), headed(contents.get(1)));
         } else {
-            contents.forEach(content -> labelled(content.path("label").asString().toLowerCase(Locale.ROOT), content.path("text").asString()));
+            contents.forEach(content -> labelled(
+                    content.path("label").asString().toLowerCase(Locale.ROOT),
+                    content.path("text").asString()));
         }
         screen.gap();
     }

@@ -54,7 +54,8 @@ enum Action {
             case PAUSE, RESUME -> needsOne(filter, List.of("consumer", "destination", "all"));
             default -> {
                 List<String> options = isOnMessages(filter) ? Messages.OPTIONS : ParkedEvents.OPTIONS;
-                filter.allowing(Stream.concat(options.stream(), Stream.of("all")).toList());
+                filter.allowing(
+                        Stream.concat(options.stream(), Stream.of("all")).toList());
                 Assert.isTrue(!filter.isEmpty(), () -> "Say what to " + label() + ": ids, a filter, or --all.");
             }
         }

@@ -42,7 +42,15 @@ public final class ActionEndpoints implements Endpoints {
             @Nullable Outcome outcome,
             @Nullable Job job) {}
 
-    record Preview(Plan plan, @Nullable Outcome outcome, String verb, String target, String rehearse, String job, boolean offered, boolean destructive) {}
+    record Preview(
+            Plan plan,
+            @Nullable Outcome outcome,
+            String verb,
+            String target,
+            String rehearse,
+            String job,
+            boolean offered,
+            boolean destructive) {}
 
     private final Host host;
     private final JobRunner runner;
@@ -71,13 +79,17 @@ public final class ActionEndpoints implements Endpoints {
     }
 
     private void api(Action action, Exchange exchange) throws IOException {
-        String execute = Objects.requireNonNullElse(exchange.parameter("execute"), Boolean.toString(action.actsAtOnce()));
-        Assert.isTrue(execute.equals("true") || (execute.equals("false") && !action.actsAtOnce()), () -> "execute cannot be '" + execute + "' here.");
+        String execute =
+                Objects.requireNonNullElse(exchange.parameter("execute"), Boolean.toString(action.actsAtOnce()));
+        Assert.isTrue(
+                execute.equals("true") || (execute.equals("false") && !action.actsAtOnce()),
+                () -> "execute cannot be '" + execute + "' here.");
         Plan plan = Plan.of(host, action, exchange.filter());
         exchange.json(
                 execute.equals("true")
                         ? execute(plan, exchange)
-                        : answer(plan, rehearse(plan, exchange.wantsLines() ? reportingTo(exchange) : UNWATCHED), null));
+                        : answer(
+                                plan, rehearse(plan, exchange.wantsLines() ? reportingTo(exchange) : UNWATCHED), null));
     }
 
     private void confirmed(Action action, Exchange exchange) {
@@ -134,7 +146,15 @@ public final class ActionEndpoints implements Endpoints {
     }
 
     private Answer answer(Plan plan, @Nullable Outcome outcome, @Nullable Job job) {
-        return new Answer(host.name(), plan.command(), plan.parkedGroups(), plan.deliveryGroups(), plan.missing(), plan.warnings(), outcome, job);
+        return new Answer(
+                host.name(),
+                plan.command(),
+                plan.parkedGroups(),
+                plan.deliveryGroups(),
+                plan.missing(),
+                plan.warnings(),
+                outcome,
+                job);
     }
 
     /** A dry run ends when its client has left. */
@@ -150,6 +170,8 @@ public final class ActionEndpoints implements Endpoints {
     }
 
     private static String newJobId() {
-        return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()).substring(4);
+        return HexFormat.of()
+                .toHexDigits(ThreadLocalRandom.current().nextLong())
+                .substring(4);
     }
 }

@@ -59,7 +59,11 @@ public final class Actions implements Work {
         };
         long total = host.deliveries().count(action, selection);
         long count = execute
-                ? host.deliveries().apply(action, selection, done -> watcher.step(Outcome.of(false, Map.of(name, done)), done, total))
+                ? host.deliveries()
+                        .apply(
+                                action,
+                                selection,
+                                done -> watcher.step(Outcome.of(false, Map.of(name, done)), done, total))
                 : total;
         return Outcome.of(!execute, Map.of(name, count));
     }
@@ -67,15 +71,22 @@ public final class Actions implements Work {
     private Outcome replay(Filter filter, boolean execute, Watcher watcher) {
         Tally result = repairs(filter)
                 .replayer()
-                .replay(Ranges.of(filter), execute, (tally, done, total) -> watcher.step(Outcome.of(!execute, counts(tally)), done, total));
+                .replay(
+                        Ranges.of(filter),
+                        execute,
+                        (tally, done, total) -> watcher.step(Outcome.of(!execute, counts(tally)), done, total));
         return Outcome.of(!execute, counts(result));
     }
 
     private Outcome rebuild(Filter filter, boolean execute, Watcher watcher) {
         Rebuilder.Report report = repairs(filter)
                 .rebuilder()
-                .rebuild(execute, (tally, done, total) -> watcher.step(Outcome.of(!execute, Map.of("projected", tally.applied())), done, total));
-        String note = report.swapped() ? "The live tables now hold the rebuilt rows." : "The live tables are untouched.";
+                .rebuild(
+                        execute,
+                        (tally, done, total) ->
+                                watcher.step(Outcome.of(!execute, Map.of("projected", tally.applied())), done, total));
+        String note =
+                report.swapped() ? "The live tables now hold the rebuilt rows." : "The live tables are untouched.";
         return new Outcome(!execute, Map.of("projected", report.events()), List.of(note), report.differences());
     }
 

@@ -44,10 +44,16 @@ record Plan(
         var consumers = host.consumersOf(filter);
         List<String> warnings = new ArrayList<>();
         if (filter.has("destination")) {
-            List<String> names = host.deliveries().status().stream().map(DestinationStatus::name).toList();
-            Assert.isTrue(names.containsAll(filter.all("destination")), () -> "There is no destination named '%s'. This service has: %s".formatted(filter.get("destination"), names));
+            List<String> names = host.deliveries().status().stream()
+                    .map(DestinationStatus::name)
+                    .toList();
+            Assert.isTrue(
+                    names.containsAll(filter.all("destination")),
+                    () -> "There is no destination named '%s'. This service has: %s"
+                            .formatted(filter.get("destination"), names));
         } else if (action == Action.REPLAY && Ranges.of(filter).belowFloor()) {
-            warnings.add("Below the floor lies what an earlier consumer may have applied. The ledger does not know of that, so it would be applied again.");
+            warnings.add(
+                    "Below the floor lies what an earlier consumer may have applied. The ledger does not know of that, so it would be applied again.");
         } else if (action == Action.REBUILD) {
             consumers.get(0).repairs().rebuilder().check();
         }
@@ -60,7 +66,8 @@ record Plan(
 
     /** A dry run builds in the same place as a rebuild, and would make the one under way fail. */
     void refuseBesideRebuild(Jobs jobs) {
-        if (action == Action.REBUILD && jobs.open().stream().anyMatch(job -> job.command().equals(command()))) {
+        if (action == Action.REBUILD
+                && jobs.open().stream().anyMatch(job -> job.command().equals(command()))) {
             throw new Refusal(409, filter.get("consumer") + " is being rebuilt. See: once jobs");
         }
     }
@@ -79,14 +86,22 @@ record Plan(
         ParkedEvents parked = new ParkedEvents(host);
         ParkedEvents.Groups found = parked.groups(filter);
         List<String> warnings = action == Action.DISCARD
-                ? List.of("A discarded event is never applied, not by a replay and not if it is sent again. What it held is tried next.")
+                ? List.of(
+                        "A discarded event is never applied, not by a replay and not if it is sent again. What it held is tried next.")
                 : found.groups().stream()
                         .map(ParkedEvents.Group::reason)
                         .filter(Set.of("conflict", "too-old")::contains)
                         .distinct()
                         .map(Remedies::advice)
                         .toList();
-        return new Plan(action, filter, found.total(), found.groups(), List.of(), parked.missing(filter), found.total() == 0 ? List.of() : warnings);
+        return new Plan(
+                action,
+                filter,
+                found.total(),
+                found.groups(),
+                List.of(),
+                parked.missing(filter),
+                found.total() == 0 ? List.of() : warnings);
     }
 
     private static Plan onMessages(Host host, Action action, Filter filter) {
@@ -95,9 +110,12 @@ record Plan(
         List<Messages.Group> groups = host.deliveries().preview(change, selection).stream()
                 .map(group -> Messages.Group.of(host, group))
                 .toList();
-        Set<String> covered = groups.stream().map(group -> group.destination() + " " + group.status()).collect(Collectors.toSet());
+        Set<String> covered = groups.stream()
+                .map(group -> group.destination() + " " + group.status())
+                .collect(Collectors.toSet());
         var found = host.deliveries().find(selection.ids()).stream()
-                .filter(message -> covered.contains(message.destination() + " " + message.status().label()))
+                .filter(message -> covered.contains(
+                        message.destination() + " " + message.status().label()))
                 .map(message -> message.id())
                 .collect(Collectors.toSet());
         return new Plan(
@@ -106,7 +124,10 @@ record Plan(
                 groups.stream().mapToLong(Messages.Group::count).sum(),
                 List.of(),
                 groups,
-                selection.ids().stream().filter(id -> !found.contains(id)).map(id -> "message " + id).toList(),
+                selection.ids().stream()
+                        .filter(id -> !found.contains(id))
+                        .map(id -> "message " + id)
+                        .toList(),
                 action == Action.RESEND ? secondEffects(host, groups) : List.of());
     }
 
@@ -114,8 +135,12 @@ record Plan(
         return host.deliveries().status().stream()
                 .filter(destination -> !destination.deduplicates())
                 .map(DestinationStatus::name)
-                .filter(name -> groups.stream().anyMatch(group -> group.destination().equals(name) && Set.of("unknown", "delivered").contains(group.status())))
-                .map(name -> name + " does not deduplicate, and may have these already. Ask it first: a resend could be a second effect.")
+                .filter(name -> groups.stream()
+                        .anyMatch(group -> group.destination().equals(name)
+                                && Set.of("unknown", "delivered").contains(group.status())))
+                .map(
+                        name -> name
+                                + " does not deduplicate, and may have these already. Ask it first: a resend could be a second effect.")
                 .toList();
     }
 }

@@ -19,10 +19,13 @@ final class Ranges {
     static Replayer.Range of(Filter filter) {
         Bound from = bound("from", filter.all("from"));
         Bound to = bound("to", filter.all("to"));
-        boolean backwards = from instanceof Bound.Time first && to instanceof Bound.Time last && first.time().isAfter(last.time());
+        boolean backwards = from instanceof Bound.Time first
+                && to instanceof Bound.Time last
+                && first.time().isAfter(last.time());
         if (from instanceof Bound.Offsets first && to instanceof Bound.Offsets last) {
             backwards = first.byPartition().entrySet().stream()
-                    .anyMatch(start -> start.getValue() > last.byPartition().getOrDefault(start.getKey(), Long.MAX_VALUE));
+                    .anyMatch(start ->
+                            start.getValue() > last.byPartition().getOrDefault(start.getKey(), Long.MAX_VALUE));
         }
         Assert.isTrue(!backwards, "--from is after --to.");
         return new Replayer.Range(from, to, filter.has("below-floor"));

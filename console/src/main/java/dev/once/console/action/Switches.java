@@ -21,16 +21,22 @@ final class Switches {
     Outcome turn(Filter filter, boolean pause) {
         String state = pause ? "paused" : "resumed";
         List<String> notes = new ArrayList<>();
-        for (RunningConsumer consumer : filter.has("destination") ? List.<RunningConsumer>of() : host.consumersOf(filter)) {
+        for (RunningConsumer consumer :
+                filter.has("destination") ? List.<RunningConsumer>of() : host.consumersOf(filter)) {
             consumer.setPaused(pause);
             notes.add("Consumer " + consumer.definition().name() + " is " + state + ".");
         }
         List<String> destinations = filter.has("all")
-                ? host.deliveries().status().stream().map(DestinationStatus::name).toList()
+                ? host.deliveries().status().stream()
+                        .map(DestinationStatus::name)
+                        .toList()
                 : filter.all("destination");
         for (String name : destinations) {
-            boolean changed = pause ? host.deliveries().pause(name, "by an operator") : host.deliveries().resume(name);
-            notes.add("Destination " + name + (changed ? " is " + state : pause ? " was paused already" : " was not paused") + ".");
+            boolean changed = pause
+                    ? host.deliveries().pause(name, "by an operator")
+                    : host.deliveries().resume(name);
+            notes.add("Destination " + name
+                    + (changed ? " is " + state : pause ? " was paused already" : " was not paused") + ".");
         }
         return Outcome.of(false, Map.of(state, (long) notes.size())).noting(notes);
     }
@@ -48,10 +54,17 @@ final class Switches {
     private static String note(Trouble trouble, boolean execute) {
         String verb = execute ? "will" : "would";
         if (trouble.kind() != Trouble.Kind.GAP) {
-            return "%s %s park the record at offset %d, and go on.".formatted(trouble.partition(), verb, trouble.from());
+            return "%s %s park the record at offset %d, and go on."
+                    .formatted(trouble.partition(), verb, trouble.from());
         }
         return "%s %s go on at offset %d instead of %d. What lay between is %s."
-                .formatted(trouble.partition(), verb, trouble.to(), trouble.from(),
-                        trouble.to() > trouble.from() ? "never applied, unless it is published again" : "no longer in the topic");
+                .formatted(
+                        trouble.partition(),
+                        verb,
+                        trouble.to(),
+                        trouble.from(),
+                        trouble.to() > trouble.from()
+                                ? "never applied, unless it is published again"
+                                : "no longer in the topic");
     }
 }

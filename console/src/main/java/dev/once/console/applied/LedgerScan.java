@@ -67,7 +67,8 @@ final class LedgerScan {
     List<Event> latest(int limit) {
         List<Event> events = new ArrayList<>();
         for (long end = extent.pages; end > 0 && events.size() < limit; end -= PAGES_A_STEP) {
-            events.addAll(step(Math.max(0, end - PAGES_A_STEP), end, "processed_at desc, record_offset desc limit " + limit));
+            events.addAll(
+                    step(Math.max(0, end - PAGES_A_STEP), end, "processed_at desc, record_offset desc limit " + limit));
         }
         return events.stream().limit(limit).toList();
     }
@@ -93,12 +94,16 @@ final class LedgerScan {
     }
 
     private Extent extent() {
-        return host.query(EXTENT, (row, n) -> new Extent(row.getLong(1), row.getLong(2))).get(0);
+        return host.query(EXTENT, (row, n) -> new Extent(row.getLong(1), row.getLong(2)))
+                .get(0);
     }
 
     private List<Event> step(long firstPage, long endPage, String order) {
         Selection rows = selection.and("e.ctid >= '(" + firstPage + ",0)' and e.ctid < '(" + endPage + ",0)'");
-        return host.query(STEP.formatted(rows.condition(), order), (row, n) -> event(row), rows.parameters().toArray());
+        return host.query(
+                STEP.formatted(rows.condition(), order),
+                (row, n) -> event(row),
+                rows.parameters().toArray());
     }
 
     private Event event(ResultSet row) throws SQLException {

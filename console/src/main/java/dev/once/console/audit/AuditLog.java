@@ -78,7 +78,9 @@ public final class AuditLog implements Endpoints {
                 after == null ? Long.MAX_VALUE : Filter.number("after", after),
                 limit + 1);
         return entries.size() > limit
-                ? new Listing(entries.subList(0, limit), Long.toString(entries.get(limit - 1).id()))
+                ? new Listing(
+                        entries.subList(0, limit),
+                        Long.toString(entries.get(limit - 1).id()))
                 : new Listing(entries, null);
     }
 }

@@ -39,11 +39,20 @@ public final class DeliveryEndpoints implements Endpoints {
             @Nullable String error,
             String data) {}
 
-    record Listing(long total, List<Group> groups, List<Message> deliveries, @Nullable String next) {}
+    record Listing(
+            long total,
+            List<Group> groups,
+            List<Message> deliveries,
+            @Nullable String next) {}
 
     record GroupRow(Group group, String href, List<Link> actions) {}
 
-    record Page(Listing listing, FilterForm form, List<GroupRow> rows, String export, @Nullable String more) {}
+    record Page(
+            Listing listing,
+            FilterForm form,
+            List<GroupRow> rows,
+            String export,
+            @Nullable String more) {}
 
     private final Host host;
 
@@ -80,8 +89,11 @@ public final class DeliveryEndpoints implements Endpoints {
     private void page(Exchange exchange) throws IOException {
         Filter filter = exchange.filter();
         Listing listing = list(exchange);
-        List<String> destinations = host.deliveries().status().stream().map(DestinationStatus::name).toList();
-        List<String> statuses = Arrays.stream(DeliveryStatus.values()).map(DeliveryStatus::label).toList();
+        List<String> destinations =
+                host.deliveries().status().stream().map(DestinationStatus::name).toList();
+        List<String> statuses = Arrays.stream(DeliveryStatus.values())
+                .map(DeliveryStatus::label)
+                .toList();
         exchange.page(
                 "deliveries",
                 "Deliveries",
@@ -92,29 +104,61 @@ public final class DeliveryEndpoints implements Endpoints {
                                 filter,
                                 FilterForm.select(filter, "destination", "All", destinations),
                                 FilterForm.select(filter, "status", "Undelivered", statuses)),
-                        listing.groups().stream().map(group -> row(group, filter)).toList(),
+                        listing.groups().stream()
+                                .map(group -> row(group, filter))
+                                .toList(),
                         Link.href("deliveries.csv", filter),
                         listing.next() == null ? null : Link.href("deliveries", filter.with("after", listing.next()))));
     }
 
     private static GroupRow row(Group group, Filter filter) {
         Filter narrowed = filter.with("destination", group.destination()).with("status", group.status());
-        return new GroupRow(group, Link.href("deliveries", narrowed), Messages.links(List.of(group.status()), narrowed));
+        return new GroupRow(
+                group, Link.href("deliveries", narrowed), Messages.links(List.of(group.status()), narrowed));
     }
 
     private Message message(Delivery d) {
-        return new Message(host.name(), d.id(), d.destination(), d.status().label(), d.type(), d.key(), d.createdAt(), d.statusAt(), d.attempts(), d.replyStatus(), d.replyBody(), d.error(), d.data());
+        return new Message(
+                host.name(),
+                d.id(),
+                d.destination(),
+                d.status().label(),
+                d.type(),
+                d.key(),
+                d.createdAt(),
+                d.statusAt(),
+                d.attempts(),
+                d.replyStatus(),
+                d.replyBody(),
+                d.error(),
+                d.data());
     }
 
     private void export(Exchange exchange) throws IOException {
         DeliveryFilter selection = selection(exchange);
         List<Delivery> found = host.deliveries().list(selection, null, EXPORT_STEP);
-        Csv csv = exchange.csv("deliveries", "service,id,destination,status,type,key,created_at,status_at,attempts,reply_status,reply_body,error,data");
+        Csv csv = exchange.csv(
+                "deliveries",
+                "service,id,destination,status,type,key,created_at,status_at,attempts,reply_status,reply_body,error,data");
         while (!found.isEmpty()) {
             for (Delivery d : found) {
-                csv.row(host.name(), d.id(), d.destination(), d.status().label(), d.type(), d.key(), d.createdAt(), d.statusAt(), d.attempts(), d.replyStatus(), d.replyBody(), d.error(), d.data());
+                csv.row(
+                        host.name(),
+                        d.id(),
+                        d.destination(),
+                        d.status().label(),
+                        d.type(),
+                        d.key(),
+                        d.createdAt(),
+                        d.statusAt(),
+                        d.attempts(),
+                        d.replyStatus(),
+                        d.replyBody(),
+                        d.error(),
+                        d.data());
             }
-            found = host.deliveries().list(selection, found.get(found.size() - 1).cursor(), EXPORT_STEP);
+            found = host.deliveries()
+                    .list(selection, found.get(found.size() - 1).cursor(), EXPORT_STEP);
         }
         csv.end();
     }

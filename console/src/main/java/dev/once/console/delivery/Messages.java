@@ -26,10 +26,22 @@ public final class Messages {
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** Messages that stand in the same status for the same cause. */
-    public record Group(String service, String destination, String status, @Nullable String cause, long count, Instant oldest) {
+    public record Group(
+            String service,
+            String destination,
+            String status,
+            @Nullable String cause,
+            long count,
+            Instant oldest) {
 
         public static Group of(Host host, Deliveries.Group group) {
-            return new Group(host.name(), group.destination(), group.status().label(), group.error(), group.count(), group.oldest());
+            return new Group(
+                    host.name(),
+                    group.destination(),
+                    group.status().label(),
+                    group.error(),
+                    group.count(),
+                    group.oldest());
         }
     }
 
@@ -56,7 +68,8 @@ public final class Messages {
     /** The previews of the actions that fit one of these statuses. The filter must name a destination for a discard. */
     public static List<Link> links(Collection<String> statuses, Filter filter) {
         return Arrays.stream(DeliveryAction.values())
-                .filter(action -> statuses.stream().map(DeliveryStatus::labelled).anyMatch(action::fits))
+                .filter(action ->
+                        statuses.stream().map(DeliveryStatus::labelled).anyMatch(action::fits))
                 .filter(action -> action != DeliveryAction.DISCARD || filter.has("destination"))
                 .map(action -> action.name().toLowerCase(Locale.ROOT).replace('_', '-'))
                 .map(name -> Link.to(StringUtils.capitalize(name.replace('-', ' ')), "preview-" + name, filter))

@@ -39,6 +39,7 @@ public record Host(String name, Database database, Consumers consumers, Deliveri
     }
 
     public static Instant instant(ResultSet row, String column) throws SQLException {
-        return Objects.requireNonNull(row.getObject(column, OffsetDateTime.class)).toInstant();
+        return Objects.requireNonNull(row.getObject(column, OffsetDateTime.class))
+                .toInstant();
     }
 }

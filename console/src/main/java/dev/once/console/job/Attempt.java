@@ -73,7 +73,9 @@ final class Attempt implements Runnable {
                 runThrough(filter);
                 return heededHalt ? "cancelled" : "done";
             } catch (RuntimeException e) {
-                if (!(e instanceof Setback || Failures.isNetwork(e) || Failures.of(e, List.of()) != Failures.Kind.OWN)) {
+                if (!(e instanceof Setback
+                        || Failures.isNetwork(e)
+                        || Failures.of(e, List.of()) != Failures.Kind.OWN)) {
                     throw e;
                 }
                 if (!repeatable) {
@@ -94,7 +96,8 @@ final class Attempt implements Runnable {
             heededHalt = halt.getCount() == 0;
             return !heededHalt;
         });
-        progress = new Jobs.Progress(progress.done(), progress.total(), before == null ? outcome : outcome.after(before), null);
+        progress = new Jobs.Progress(
+                progress.done(), progress.total(), before == null ? outcome : outcome.after(before), null);
     }
 
     private String fail(String why) {

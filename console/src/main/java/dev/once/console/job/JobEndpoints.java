@@ -37,8 +37,12 @@ public final class JobEndpoints implements Endpoints {
             }
             exchange.page("job", "Job " + job.id(), job);
         });
-        routes.post("cancel", exchange ->
-                exchange.redirect(Link.href("job", "job", jobs.cancel(id(exchange), exchange.actor()).id())));
+        routes.post(
+                "cancel",
+                exchange -> exchange.redirect(Link.href(
+                        "job",
+                        "job",
+                        jobs.cancel(id(exchange), exchange.actor()).id())));
     }
 
     private Page page(int limit) {
@@ -46,7 +50,8 @@ public final class JobEndpoints implements Endpoints {
                 jobs.latest(limit),
                 host.consumerNames(Filter.NONE),
                 host.consumers().all().stream()
-                        .filter(consumer -> !consumer.definition().projectedTables().isEmpty())
+                        .filter(consumer ->
+                                !consumer.definition().projectedTables().isEmpty())
                         .map(consumer -> consumer.definition().name())
                         .toList());
     }

@@ -55,7 +55,9 @@ public final class JobRunner extends Ticker {
 
     private void begin(Job job) {
         // After an outage, this instance may be the one that takes over from itself.
-        attempts.keySet().stream().filter(earlier -> earlier.job().id().equals(job.id())).forEach(Attempt::halt);
+        attempts.keySet().stream()
+                .filter(earlier -> earlier.job().id().equals(job.id()))
+                .forEach(Attempt::halt);
         Attempt attempt = new Attempt(job, work);
         attempts.put(attempt, daemon("once-job-" + job.id(), () -> {
             attempt.run();

@@ -27,7 +27,8 @@ public final class Jobs {
             on conflict do nothing
             """;
     private static final String BY_ID = "select * from once.job where service = ? and id = ?";
-    private static final String OPEN = "select * from once.job where service = ? and finished_at is null order by created_at";
+    private static final String OPEN =
+            "select * from once.job where service = ? and finished_at is null order by created_at";
     private static final String LATEST = "select * from once.job where service = ? order by created_at desc limit ?";
 
     private static final String TAKE = """
@@ -55,7 +56,11 @@ public final class Jobs {
             """;
 
     /** How far an attempt has come. */
-    record Progress(long done, long total, @Nullable Outcome outcome, @Nullable String error) {
+    record Progress(
+            long done,
+            long total,
+            @Nullable Outcome outcome,
+            @Nullable String error) {
 
         Progress with(@Nullable String newError) {
             return new Progress(done, total, outcome, newError);
@@ -76,14 +81,24 @@ public final class Jobs {
     public Job submit(String id, String action, Filter filter, String command, Actor actor) {
         Assert.isTrue(id.matches("[\\w-]{8,64}"), "A job's id is 8 to 64 letters, digits and hyphens.");
         host.database().run(() -> {
-            if (jdbc.update(SUBMIT, id, host.name(), action, filter.get("consumer"), filter.query(), command, actor.name()) == 1) {
+            if (jdbc.update(
+                            SUBMIT,
+                            id,
+                            host.name(),
+                            action,
+                            filter.get("consumer"),
+                            filter.query(),
+                            command,
+                            actor.name())
+                    == 1) {
                 audit.record(actor, action, command, id);
             }
         });
         return host.query(BY_ID, this::job, host.name(), id).stream()
                 .filter(job -> job.action().equals(action))
                 .findFirst()
-                .orElseThrow(() -> new Refusal(409, "Another job is in the way: it has this id, or rebuilds this consumer. See: once jobs"));
+                .orElseThrow(() -> new Refusal(
+                        409, "Another job is in the way: it has this id, or rebuilds this consumer. See: once jobs"));
     }
 
     public List<Job> open() {

@@ -21,7 +21,8 @@ public record Outcome(boolean dryRun, Map<String, Long> counts, List<String> not
     }
 
     public Outcome noting(List<String> more) {
-        return new Outcome(dryRun, counts, Stream.concat(notes.stream(), more.stream()).toList(), tables);
+        return new Outcome(
+                dryRun, counts, Stream.concat(notes.stream(), more.stream()).toList(), tables);
     }
 
     /** Adds what an earlier attempt has used up. What it merely saw, this one has seen again. */

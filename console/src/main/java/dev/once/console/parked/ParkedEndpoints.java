@@ -20,11 +20,22 @@ import org.jspecify.annotations.Nullable;
 public final class ParkedEndpoints implements Endpoints {
     private static final int EXPORT_STEP = 5_000;
 
-    record Listing(long total, List<Group> groups, List<Event> events, List<String> advice, @Nullable String next) {}
+    record Listing(
+            long total,
+            List<Group> groups,
+            List<Event> events,
+            List<String> advice,
+            @Nullable String next) {}
 
     record GroupRow(Group group, String href, List<Link> actions) {}
 
-    record Page(Listing listing, FilterForm form, List<GroupRow> rows, List<Link> bulk, String export, @Nullable String more) {}
+    record Page(
+            Listing listing,
+            FilterForm form,
+            List<GroupRow> rows,
+            List<Link> bulk,
+            String export,
+            @Nullable String more) {}
 
     private final Host host;
     private final ParkedEvents parked;
@@ -63,15 +74,22 @@ public final class ParkedEndpoints implements Endpoints {
                 "parked",
                 filter,
                 FilterForm.select(filter, "consumer", "All", host.consumerNames(Filter.NONE)),
-                FilterForm.select(filter, "reason", "All", Arrays.stream(Reason.values()).map(Reason::label).toList()));
+                FilterForm.select(
+                        filter,
+                        "reason",
+                        "All",
+                        Arrays.stream(Reason.values()).map(Reason::label).toList()));
         exchange.page(
                 "parked",
                 "Parked events",
                 new Page(
                         listing,
                         form,
-                        listing.groups().stream().map(group -> row(group, filter)).toList(),
-                        Remedies.links(reasons(listing.groups()), filter.isEmpty() ? filter.and("all", "true") : filter),
+                        listing.groups().stream()
+                                .map(group -> row(group, filter))
+                                .toList(),
+                        Remedies.links(
+                                reasons(listing.groups()), filter.isEmpty() ? filter.and("all", "true") : filter),
                         Link.href("parked.csv", filter),
                         listing.next() == null ? null : Link.href("parked", filter.with("after", listing.next()))));
     }
@@ -91,10 +109,26 @@ public final class ParkedEndpoints implements Endpoints {
     private void export(Exchange exchange) throws IOException {
         Filter filter = exchange.filter().allowing(ParkedEvents.OPTIONS);
         List<Event> events = parked.page(filter, 0, EXPORT_STEP);
-        Csv csv = exchange.csv("parked", "service,row,consumer,reason,event_id,source,type,key,topic,partition,offset,attempts,parked_at,error");
+        Csv csv = exchange.csv(
+                "parked",
+                "service,row,consumer,reason,event_id,source,type,key,topic,partition,offset,attempts,parked_at,error");
         while (!events.isEmpty()) {
             for (Event e : events) {
-                csv.row(e.service(), e.row(), e.consumer(), e.reason(), e.eventId(), e.source(), e.type(), e.key(), e.topic(), e.partition(), e.offset(), e.attempts(), e.parkedAt(), e.error());
+                csv.row(
+                        e.service(),
+                        e.row(),
+                        e.consumer(),
+                        e.reason(),
+                        e.eventId(),
+                        e.source(),
+                        e.type(),
+                        e.key(),
+                        e.topic(),
+                        e.partition(),
+                        e.offset(),
+                        e.attempts(),
+                        e.parkedAt(),
+                        e.error());
             }
             events = parked.page(filter, events.get(events.size() - 1).row(), EXPORT_STEP);
         }

@@ -116,7 +116,12 @@ public final class ParkedEvents {
     public List<String> missing(Filter filter) {
         return Stream.concat(
                         missing(filter, "event_id", filter.all("id")).map(id -> "event id " + id),
-                        missing(filter, "id", filter.numbers("row").stream().map(Object::toString).toList())
+                        missing(
+                                        filter,
+                                        "id",
+                                        filter.numbers("row").stream()
+                                                .map(Object::toString)
+                                                .toList())
                                 .map(row -> "row " + row))
                 .toList();
     }
@@ -124,7 +129,9 @@ public final class ParkedEvents {
     List<Event> page(Filter filter, long afterRow, int limit) {
         Selection rows = ofConsumers(filter).and("id > ?", afterRow);
         return host.query(
-                PAGE.formatted(rows.condition(), limit), (row, n) -> event(row), rows.parameters().toArray());
+                PAGE.formatted(rows.condition(), limit),
+                (row, n) -> event(row),
+                rows.parameters().toArray());
     }
 
     private Stream<String> missing(Filter filter, String column, List<String> named) {
@@ -133,7 +140,9 @@ public final class ParkedEvents {
         }
         Selection rows = ofConsumers(filter).and(column + " is not null");
         Set<String> found = Set.copyOf(host.query(
-                NAMED.formatted(column, rows.condition()), (row, n) -> row.getString(1), rows.parameters().toArray()));
+                NAMED.formatted(column, rows.condition()),
+                (row, n) -> row.getString(1),
+                rows.parameters().toArray()));
         return named.stream().filter(name -> !found.contains(name));
     }
 

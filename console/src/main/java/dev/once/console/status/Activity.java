@@ -16,7 +16,8 @@ final class Activity {
                 lag = greatest(a.lag, excluded.lag)
             """;
 
-    private static final String FORGET = "delete from once.activity where consumer = ? and minute < now() - interval '1 day'";
+    private static final String FORGET =
+            "delete from once.activity where consumer = ? and minute < now() - interval '1 day'";
 
     private static final String LAST_HOUR = """
             select minute, least(60, extract(epoch from now() - minute)) as seconds, applied, duplicate, ignored, parked, lag

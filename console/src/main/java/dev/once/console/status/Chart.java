@@ -22,7 +22,10 @@ record Chart(String title, String unit, long peak, List<Bar> bars) {
     static Chart of(String title, String unit, List<Series> all, ToLongFunction<Activity.Minute> figure) {
         int minutes = all.get(0).minutes().size();
         long peak = IntStream.range(0, minutes)
-                .mapToLong(i -> all.stream().map(series -> series.minutes().get(i)).mapToLong(figure).sum())
+                .mapToLong(i -> all.stream()
+                        .map(series -> series.minutes().get(i))
+                        .mapToLong(figure)
+                        .sum())
                 .max()
                 .orElse(0);
         List<Bar> bars = new ArrayList<>();

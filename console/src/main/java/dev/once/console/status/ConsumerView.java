@@ -37,7 +37,12 @@ record ConsumerView(
         List<PartitionLag> lag = consumer.lag();
         return new ConsumerView(
                 consumer.definition().name(),
-                troubles.stream().map(Trouble::kind).sorted().findFirst().map(ConsumerView::state).orElse("running"),
+                troubles.stream()
+                        .map(Trouble::kind)
+                        .sorted()
+                        .findFirst()
+                        .map(ConsumerView::state)
+                        .orElse("running"),
                 consumer.definition().topics(),
                 lag.stream().mapToLong(PartitionLag::lag).sum(),
                 minutes.isEmpty() ? 0 : Activity.perMinute(minutes, Tally::applied),
@@ -46,9 +51,12 @@ record ConsumerView(
                 parked,
                 troubles.stream().map(Trouble::message).distinct().toList(),
                 troubles.stream().anyMatch(trouble -> trouble.partition() != null),
-                troubles.stream().map(Trouble::kind).anyMatch(Set.of(Trouble.Kind.PAUSED, Trouble.Kind.STOPPED)::contains),
+                troubles.stream()
+                        .map(Trouble::kind)
+                        .anyMatch(Set.of(Trouble.Kind.PAUSED, Trouble.Kind.STOPPED)::contains),
                 lag.stream()
-                        .map(at -> new Place(at.partition().topic(), at.partition().number(), at.checkpoint(), at.end(), at.lag()))
+                        .map(at -> new Place(
+                                at.partition().topic(), at.partition().number(), at.checkpoint(), at.end(), at.lag()))
                         .sorted(Comparator.comparing(Place::topic).thenComparing(Place::partition))
                         .toList());
     }

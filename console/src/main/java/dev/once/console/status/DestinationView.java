@@ -39,19 +39,22 @@ record DestinationView(
         } else if (status.target() == null) {
             state = "unconfigured";
             if (status.undelivered() > 0) {
-                troubles.add("%1$s has messages and no settings here. Set once.destinations.%1$s, or drop them: once discard --destination %1$s"
-                        .formatted(name));
+                troubles.add(
+                        "%1$s has messages and no settings here. Set once.destinations.%1$s, or drop them: once discard --destination %1$s"
+                                .formatted(name));
             }
         } else if (status.trouble() != null) {
             state = "retrying";
             troubles.add("Nothing gets through to %s (%s). It goes on trying.".formatted(name, status.trouble()));
         }
         if (failed > 0) {
-            troubles.add("%s has %,d failed. See why: once deliveries --destination %1$s --status failed".formatted(name, failed));
+            troubles.add("%s has %,d failed. See why: once deliveries --destination %1$s --status failed"
+                    .formatted(name, failed));
         }
         if (unknown > 0) {
-            troubles.add("%s has %,d unknown. Ask the receiver, then mark-delivered or resend: once deliveries --destination %1$s --status unknown"
-                    .formatted(name, unknown));
+            troubles.add(
+                    "%s has %,d unknown. Ask the receiver, then mark-delivered or resend: once deliveries --destination %1$s --status unknown"
+                            .formatted(name, unknown));
         }
         return new DestinationView(
                 name,

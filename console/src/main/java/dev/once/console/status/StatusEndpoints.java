@@ -23,7 +23,8 @@ import org.springframework.transaction.TransactionException;
 
 /** How the service stands. It answers while the database is away too, with what this instance knows. */
 public final class StatusEndpoints implements Endpoints {
-    private static final String PARKED = "select reason, count(*) from once.parked_event where consumer = ? group by reason";
+    private static final String PARKED =
+            "select reason, count(*) from once.parked_event where consumer = ? group by reason";
 
     record Names(String service, List<String> consumers, List<String> destinations) {}
 
@@ -87,7 +88,9 @@ public final class StatusEndpoints implements Endpoints {
                 return new Status(
                         host.name(),
                         consumers.stream().map(this::view).toList(),
-                        host.deliveries().status().stream().map(DestinationView::of).toList(),
+                        host.deliveries().status().stream()
+                                .map(DestinationView::of)
+                                .toList(),
                         new Jobs(host).open(),
                         null);
             } catch (DataAccessException | TransactionException e) {
@@ -98,7 +101,10 @@ public final class StatusEndpoints implements Endpoints {
                 host.name(),
                 consumers.stream()
                         .map(consumer -> ConsumerView.of(
-                                consumer, consumer.troubles(), List.of(), Map.of("all", consumer.parked().rows())))
+                                consumer,
+                                consumer.troubles(),
+                                List.of(),
+                                Map.of("all", consumer.parked().rows())))
                         .toList(),
                 List.of(),
                 List.of(),
@@ -122,8 +128,16 @@ public final class StatusEndpoints implements Endpoints {
         List<Chart> charts = series.isEmpty()
                 ? List.of()
                 : List.of(
-                        Chart.of("Throughput", "applied a minute", series, minute -> minute.counts().applied()),
-                        Chart.of("Duplicates", "absorbed a minute", series, minute -> minute.counts().duplicate()),
+                        Chart.of(
+                                "Throughput",
+                                "applied a minute",
+                                series,
+                                minute -> minute.counts().applied()),
+                        Chart.of(
+                                "Duplicates",
+                                "absorbed a minute",
+                                series,
+                                minute -> minute.counts().duplicate()),
                         Chart.of("Lag", "records behind", series, Activity.Minute::lag));
         boolean live = exchange.parameter("live") != null;
         if (live) {

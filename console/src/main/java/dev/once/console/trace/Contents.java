@@ -28,7 +28,8 @@ final class Contents {
         String text = new String(value, 0, Math.min(value.length, SHOWN + 1), UTF_8);
         StringWriter indented = new StringWriter();
         try (JsonParser in = JsonMapper.shared().createParser(text);
-                JsonGenerator out = JsonMapper.shared().writerWithDefaultPrettyPrinter().createGenerator(indented)) {
+                JsonGenerator out =
+                        JsonMapper.shared().writerWithDefaultPrettyPrinter().createGenerator(indented)) {
             for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
                 if (token.isNumeric()) {
                     out.writeNumber(in.getString());
@@ -45,7 +46,8 @@ final class Contents {
     static String headers(byte[] packed) {
         return Text.excerpt(
                 Arrays.stream(new PackedHeaders(packed).unpack().toArray())
-                        .map(header -> header.key() + ": " + (header.value() == null ? "(null)" : new String(header.value(), UTF_8)))
+                        .map(header -> header.key() + ": "
+                                + (header.value() == null ? "(null)" : new String(header.value(), UTF_8)))
                         .collect(Collectors.joining("\n")),
                 2_000);
     }

@@ -37,8 +37,10 @@ final class EventSteps {
 
     private static final String CLOSED = "select * from once.closed_record where ledger_key between ? and ? limit 20";
     private static final String FIRST_IF_PARKED =
-            "select substr(record_value, 1, %d) from once.parked_event where ledger_key = ? and claimed".formatted(Contents.SHOWN + 1);
-    private static final String ID_OF_ROW = "select event_id from once.parked_event where id = ? and ledger_key is not null";
+            "select substr(record_value, 1, %d) from once.parked_event where ledger_key = ? and claimed"
+                    .formatted(Contents.SHOWN + 1);
+    private static final String ID_OF_ROW =
+            "select event_id from once.parked_event where id = ? and ledger_key is not null";
 
     /** A ledger row. One that was imported, or made by {@code Ledger.once}, has no record. */
     record Claim(
@@ -74,10 +76,14 @@ final class EventSteps {
         KeyRange keys = keysOf(eventId);
         Object[] parameters = {keys.lowest(), keys.highest()};
         List<Step> steps = new ArrayList<>();
-        claims.stream().filter(claim -> claim.status.equals("applied")).map(this::applied).forEach(steps::add);
+        claims.stream()
+                .filter(claim -> claim.status.equals("applied"))
+                .map(this::applied)
+                .forEach(steps::add);
         steps.addAll(host.query(CLOSED, (row, n) -> closed(row), parameters));
         Map<UUID, Step.Labelled> firsts = new HashMap<>();
-        for (Parked parked : host.query(PARKED.formatted("ledger_key between ? and ?"), (row, n) -> parked(row), parameters)) {
+        for (Parked parked :
+                host.query(PARKED.formatted("ledger_key between ? and ?"), (row, n) -> parked(row), parameters)) {
             for (Claim claim : claims) {
                 if (parked.conflict && claim.key.equals(parked.key)) {
                     parked.step.contents().add(firsts.computeIfAbsent(claim.key, key -> first(claim)));
@@ -119,10 +125,19 @@ final class EventSteps {
     }
 
     private Step applied(Claim claim) {
-        return new Step(claim.at, host.name(), "event", "applied", claim.consumer + " applied " + Objects.requireNonNullElse(claim.type, "the event"))
+        return new Step(
+                        claim.at,
+                        host.name(),
+                        "event",
+                        "applied",
+                        claim.consumer + " applied " + Objects.requireNonNullElse(claim.type, "the event"))
                 .fact("event id", claim.eventId)
                 .fact("source", claim.source)
-                .fact("record", claim.partition == null ? null : place(claim.partition.topic(), claim.partition.number(), claim.offset));
+                .fact(
+                        "record",
+                        claim.partition == null
+                                ? null
+                                : place(claim.partition.topic(), claim.partition.number(), claim.offset));
     }
 
     private Parked parked(ResultSet row) throws SQLException {
@@ -145,13 +160,19 @@ final class EventSteps {
                 .fact("attempts", row.getInt("attempts"))
                 .fact("error", row.getString("error"))
                 .fact("what to do", Remedies.advice(reason))
-                .offering(Remedies.links(List.of(reason), Filter.NONE.and("consumer", consumer).and("row", row.getString("id"))));
-        return new Parked(step, row.getObject("ledger_key", UUID.class), reason.equals("conflict"), Contents.of(row.getBytes("value")));
+                .offering(Remedies.links(
+                        List.of(reason), Filter.NONE.and("consumer", consumer).and("row", row.getString("id"))));
+        return new Parked(
+                step,
+                row.getObject("ledger_key", UUID.class),
+                reason.equals("conflict"),
+                Contents.of(row.getBytes("value")));
     }
 
     private Step closed(ResultSet row) throws SQLException {
         String how = row.getString("how");
-        String title = "A record that %s had parked as %s was %s".formatted(row.getString("consumer"), row.getString("reason"), how);
+        String title = "A record that %s had parked as %s was %s"
+                .formatted(row.getString("consumer"), row.getString("reason"), how);
         return new Step(Host.instant(row, "closed_at"), host.name(), "event", how, title)
                 .fact("event id", row.getString("event_id"))
                 .fact("record", place(row));

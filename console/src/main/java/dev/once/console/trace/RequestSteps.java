@@ -40,12 +40,15 @@ final class RequestSteps {
                         host.name(),
                         "request",
                         row.getString("status").toLowerCase(Locale.ROOT),
-                        row.getString("method") + " " + row.getString("path") + " answered " + row.getInt("response_code"))
+                        row.getString("method") + " " + row.getString("path") + " answered "
+                                + row.getInt("response_code"))
                 .fact("idempotency key", row.getString("idempotency_key"))
                 .fact("caller", row.getString("caller"))
                 .fact("resource", resource == null ? null : resource + " " + row.getString("resource_id"))
                 .content("Answer", row.getString("response_body"));
         return new Request(
-                row.getObject("id", UUID.class), step, messages == null ? List.of() : List.of((UUID[]) messages.getArray()));
+                row.getObject("id", UUID.class),
+                step,
+                messages == null ? List.of() : List.of((UUID[]) messages.getArray()));
     }
 }

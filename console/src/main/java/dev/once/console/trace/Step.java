@@ -27,7 +27,8 @@ record Step(
         @JsonIgnore List<Link> actions) {
 
     private static final List<String> KINDS = List.of("request", "event", "message", "delivery");
-    static final Comparator<Step> IN_ORDER = Comparator.comparing(Step::at).thenComparing(step -> KINDS.indexOf(step.kind));
+    static final Comparator<Step> IN_ORDER =
+            Comparator.comparing(Step::at).thenComparing(step -> KINDS.indexOf(step.kind));
 
     record Labelled(String label, String text) {}
 

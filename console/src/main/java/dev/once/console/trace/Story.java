@@ -126,7 +126,12 @@ final class Story {
 
     private List<Step> stepsOf(Delivery message) {
         String status = message.status().label();
-        Step queued = new Step(message.createdAt(), host.name(), "message", "queued", message.type() + " was queued for " + message.destination())
+        Step queued = new Step(
+                        message.createdAt(),
+                        host.name(),
+                        "message",
+                        "queued",
+                        message.type() + " was queued for " + message.destination())
                 .fact("message id", message.id())
                 .fact("key", message.key())
                 .fact("traceparent", message.traceParent())
@@ -142,7 +147,9 @@ final class Story {
                 .content("Reply", message.replyBody())
                 .offering(Messages.links(
                         List.of(status),
-                        Filter.NONE.and("destination", message.destination()).and("id", message.id().toString())));
+                        Filter.NONE
+                                .and("destination", message.destination())
+                                .and("id", message.id().toString())));
         return List.of(queued, delivery);
     }
 }

@@ -28,7 +28,11 @@ public final class TraceEndpoints implements Endpoints {
             exchange.page(
                     "trace",
                     "Trace",
-                    new Page(filter.get("id"), !filter.isEmpty(), timeline(filter), CommandLine.of("trace", filter, false)));
+                    new Page(
+                            filter.get("id"),
+                            !filter.isEmpty(),
+                            timeline(filter),
+                            CommandLine.of("trace", filter, false)));
         });
     }
 

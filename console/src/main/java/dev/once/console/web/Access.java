@@ -71,7 +71,8 @@ final class Access {
                 String claims = String.join(".", parts[0], parts[1], parts[2]);
                 if (same(parts[3], sign("session", claims))
                         && Long.parseLong(parts[0]) > Instant.now().getEpochSecond()) {
-                    return new Session(new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8), sign("csrf", claims));
+                    return new Session(
+                            new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8), sign("csrf", claims));
                 }
             }
         }

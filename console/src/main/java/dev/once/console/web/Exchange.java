@@ -64,8 +64,7 @@ public final class Exchange {
     public int limit() {
         String given = parameter("limit");
         long limit = given == null ? USUAL_LIMIT : Filter.number("--limit", given);
-        Assert.isTrue(
-                limit >= 1 && limit <= HIGHEST_LIMIT, "--limit must be from 1 to 10,000. For more, use --csv.");
+        Assert.isTrue(limit >= 1 && limit <= HIGHEST_LIMIT, "--limit must be from 1 to 10,000. For more, use --csv.");
         return (int) limit;
     }
 

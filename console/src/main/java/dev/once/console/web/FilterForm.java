@@ -33,8 +33,9 @@ public record FilterForm(String path, List<Select> selects, List<Input> inputs, 
                     case "type", "key" -> Stream.of(input(name, filter, ""));
                     case "since" -> Stream.of(input(name, filter, "2h, or 2027-01-01"));
                     case "until" -> Stream.of(input(name, filter, "2027-02-01 09:00"));
-                    default -> filter.all(name).stream()
-                            .map(value -> new Input(name, StringUtils.capitalize(name), value, ""));
+                    default ->
+                        filter.all(name).stream()
+                                .map(value -> new Input(name, StringUtils.capitalize(name), value, ""));
                 })
                 .toList();
         return new FilterForm(path, List.of(selects), inputs, !filter.isEmpty());

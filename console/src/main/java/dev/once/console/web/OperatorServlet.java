@@ -23,12 +23,16 @@ public final class OperatorServlet extends HttpServlet {
     private static final Map<String, String> ASSETS = Map.of("console.css", "text/css", "icon.svg", "image/svg+xml");
     private static final Map<String, String> HEADERS = Map.of(
             "Content-Security-Policy",
-                    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self';"
-                            + " frame-ancestors 'none'; base-uri 'none'",
-            "X-Content-Type-Options", "nosniff",
-"Once-Api", "1",
-            "Referrer-Policy", "strict-origin",
-            "Cache-Control", "no-store");
+            "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self';"
+                    + " frame-ancestors 'none'; base-uri 'none'",
+            "X-Content-Type-Options",
+            "nosniff",
+            "Once-Api",
+            "1",
+            "Referrer-Policy",
+            "strict-origin",
+            "Cache-Control",
+            "no-store");
 
     record Problem(int status, String detail) {}
 
@@ -107,7 +111,8 @@ public final class OperatorServlet extends HttpServlet {
             return new Problem(409, message);
         }
         if (Failures.isNetwork(failure) || Failures.of(failure, List.of()) != Failures.Kind.OWN) {
-            return new Problem(503, "The database or Kafka did not answer (" + Failures.name(failure) + "). Try again.");
+            return new Problem(
+                    503, "The database or Kafka did not answer (" + Failures.name(failure) + "). Try again.");
         }
         LOG.error("An operator's request failed", Failures.withoutMessages(failure));
         return new Problem(500, "The request failed: " + Failures.describe(failure));

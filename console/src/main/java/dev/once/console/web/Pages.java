@@ -50,16 +50,22 @@ final class Pages {
     String render(Exchange exchange, String template, String title, Object model) {
         Access.Session session = exchange.session;
         Map<String, Object> frame = Map.of(
-                "pageTitle", title,
-                "host", service,
-                "base", exchange.base(),
-                "user", session == null ? "" : session.actor(),
-                "csrf", session == null ? "" : session.csrf(),
-                "n", COUNT,
+                "pageTitle",
+                title,
+                "host",
+                service,
+                "base",
+                exchange.base(),
+                "user",
+                session == null ? "" : session.actor(),
+                "csrf",
+                session == null ? "" : session.csrf(),
+                "n",
+                COUNT,
                 "tabs",
-                        TABS.stream()
-                                .map(tab -> new Tab(tab.path, tab.label, tab.path.equals(exchange.path)))
-                                .toList());
+                TABS.stream()
+                        .map(tab -> new Tab(tab.path, tab.label, tab.path.equals(exchange.path)))
+                        .toList());
         StringWriter html = new StringWriter();
         templates
                 .computeIfAbsent(template, name -> compiler.compile("{{>top}}{{>" + name + "}}{{>bottom}}"))

@@ -13,7 +13,8 @@ final class Visible {
         return isPlain(text)
                 ? text
                 : ACTIVE.matcher(text)
-                        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+                        .replaceAll(found ->
+                                "\\\\u%04x".formatted((int) found.group().charAt(0)));
     }
 
     // An export passes millions of cells through here.
