@@ -22,6 +22,13 @@ public interface Outbox {
      */
     UUID send(String destination, String type, @Nullable String key, Object data);
 
+    /**
+     * Writes the current transaction's messages now instead of just before its commit, for a caller that is about to take
+     * a contended lock. Their order is then fixed only by the locks that it holds already. After a savepoint it does
+     * nothing.
+     */
+    void flush();
+
     /** Whether this destination is configured. */
     boolean has(String destination);
 }

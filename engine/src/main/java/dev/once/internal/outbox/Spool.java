@@ -52,22 +52,22 @@ final class Spool implements AutoCloseable {
         dropped.set(index, size);
     }
 
-    /** Hands over the messages in order, in as few lists as memory allows. */
-    void forEachChunk(Consumer<List<NewMessage>> writer) {
+    /** Hands over the messages from this index on, in order, in as few lists as memory allows. */
+    void forEachChunk(int from, Consumer<List<NewMessage>> writer) {
         int index = 0;
         if (file != null) {
             for (long offset : chunkOffsets) {
                 List<NewMessage> chunk = read(file, offset);
-                writer.accept(kept(chunk, index));
+                writer.accept(kept(chunk, index, from));
                 index += chunk.size();
             }
         }
-        writer.accept(kept(newest, index));
+        writer.accept(kept(newest, index, from));
     }
 
-    private List<NewMessage> kept(List<NewMessage> chunk, int firstIndex) {
+    private List<NewMessage> kept(List<NewMessage> chunk, int firstIndex, int from) {
         List<NewMessage> kept = new ArrayList<>(chunk.size());
-        for (int i = 0; i < chunk.size(); i++) {
+        for (int i = Math.max(0, from - firstIndex); i < chunk.size(); i++) {
             if (!dropped.get(firstIndex + i)) {
                 kept.add(chunk.get(i));
             }

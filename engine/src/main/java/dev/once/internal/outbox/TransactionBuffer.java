@@ -28,6 +28,7 @@ final class TransactionBuffer implements TransactionSynchronization {
     private final Spool spool = new Spool();
     private final Map<Object, Integer> sizeAtSavepoint = new HashMap<>();
     private final Set<String> destinations = new HashSet<>();
+    private int written;
     private Phase phase = Phase.OPEN;
 
     TransactionBuffer(
@@ -50,7 +51,7 @@ final class TransactionBuffer implements TransactionSynchronization {
 
     List<UUID> ids() {
         List<UUID> ids = new ArrayList<>();
-        spool.forEachChunk(chunk -> chunk.forEach(message -> ids.add(message.id())));
+        spool.forEachChunk(0, chunk -> chunk.forEach(message -> ids.add(message.id())));
         return ids;
     }
 
@@ -59,12 +60,24 @@ final class TransactionBuffer implements TransactionSynchronization {
         if (committing != transaction) {
             return;
         }
-        if (spool.size() > 0 && transaction instanceof TransactionStatus status) {
+        if (spool.size() > written && transaction instanceof TransactionStatus status) {
             // Rows must draw their positions after JPA has taken its locks.
             status.flush();
         }
         phase = Phase.WRITTEN;
-        spool.forEachChunk(writer::write);
+        write();
+    }
+
+    // A rollback to a savepoint would take with it the rows of messages that were sent before that savepoint.
+    void writeEarly() {
+        if (sizeAtSavepoint.isEmpty()) {
+            write();
+        }
+    }
+
+    private void write() {
+        spool.forEachChunk(written, writer::write);
+        written = spool.size();
     }
 
     @Override

@@ -62,6 +62,11 @@ final class TransactionalOutbox implements Outbox {
     }
 
     @Override
+    public void flush() {
+        transactions.flush();
+    }
+
+    @Override
     public boolean has(String destination) {
         return routes.has(destination);
     }

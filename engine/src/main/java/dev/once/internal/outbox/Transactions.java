@@ -49,6 +49,13 @@ final class Transactions implements TransactionExecutionListener {
         });
     }
 
+    void flush() {
+        TransactionBuffer buffer = bufferOf(connection());
+        if (buffer != null) {
+            buffer.writeEarly();
+        }
+    }
+
     static IllegalTransactionStateException noTransaction(NewMessage message) {
         return new IllegalTransactionStateException(
                 ("A %s message for %s was sent outside an open transaction that can write to the outbox's database."

@@ -134,6 +134,21 @@ class SendingTest {
     }
 
     @Test
+    void anEarlyFlushWritesEachMessageOnceAndLosesNoneToASavepoint() {
+        service.transaction.executeWithoutResult(tx -> {
+            send(1);
+            service.outbox.flush();
+            assertThat(stored()).containsExactly("1");
+            send(2);
+            Object savepoint = tx.createSavepoint();
+            send(3);
+            service.outbox.flush();
+            tx.rollbackToSavepoint(savepoint);
+        });
+        assertThat(stored()).containsExactly("1", "2");
+    }
+
+    @Test
     void anyKeyCanBeStored() {
         assertThat(service.delivery(service.send("erp", "a\0b", "\0")).key()).isEqualTo("a\0b");
         assertThat(service.delivery(service.send("erp", "k".repeat(1 << 20), 1)).key())
