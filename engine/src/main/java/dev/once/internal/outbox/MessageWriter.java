@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.once.BulkInsert;
+import dev.once.internal.database.SqlArrays;
 import java.sql.Connection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
 
@@ -27,6 +31,7 @@ final class MessageWriter {
             "status",
             "status_at",
             "error");
+    private static final String PRESENT = "select id from once.outbox where id = any(?)";
     private static final byte[] PENDING = "pending".getBytes(UTF_8);
 
     private final JdbcOperations jdbc;
@@ -39,6 +44,16 @@ final class MessageWriter {
 
     void write(List<NewMessage> messages) {
         INSERT.run(jdbc, messages, this::write);
+    }
+
+    void writeUnlessPresent(List<NewMessage> messages) {
+        if (!messages.isEmpty()) {
+            Set<UUID> present =
+                    new HashSet<>(jdbc.queryForList(PRESENT, UUID.class, SqlArrays.uuids(messages, NewMessage::id)));
+            write(messages.stream()
+                    .filter(message -> !present.contains(message.id()))
+                    .toList());
+        }
     }
 
     boolean commitsEachStatement() {

@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import dev.once.internal.cause.Cause;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +29,8 @@ final class TransactionBuffer implements TransactionSynchronization {
     private final Spool spool = new Spool();
     private final Map<Object, Integer> sizeAtSavepoint = new HashMap<>();
     private final Set<String> destinations = new HashSet<>();
+    // Such a transaction commits each time that its handler runs, and its messages get the same ids each time.
+    private final boolean beganInHandler = Cause.current() != null;
     private int written;
     private Phase phase = Phase.OPEN;
 
@@ -76,7 +79,7 @@ final class TransactionBuffer implements TransactionSynchronization {
     }
 
     private void write() {
-        spool.forEachChunk(written, writer::write);
+        spool.forEachChunk(written, beganInHandler ? writer::writeUnlessPresent : writer::write);
         written = spool.size();
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.once.internal.cause.CauseScope;
 import dev.once.stack.Ports;
+import jakarta.servlet.http.HttpServletRequest;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +20,8 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
 
 class SendingTest {
     private static Service service;
@@ -146,6 +150,33 @@ class SendingTest {
             tx.rollbackToSavepoint(savepoint);
         });
         assertThat(stored()).containsExactly("1", "2");
+    }
+
+    @Test
+    void aHandlersOwnTransactionSendsOnceHoweverOftenTheHandlerRuns() {
+        UUID event = UUID.randomUUID();
+        for (int run = 0; run < 2; run++) {
+            CauseScope.within(new TestCause(event, false), () -> service.send("erp", "k", 1));
+        }
+        assertThat(stored()).containsExactly("1");
+    }
+
+    @Test
+    void anHttpRequestsTraceContextGoesAlongIfItIsValid() {
+        for (String parent : List.of(TestCause.PARENT, "00-\r\nX-Other: 1")) {
+            var request = (HttpServletRequest) Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {HttpServletRequest.class},
+                    (proxy, method, arguments) -> "traceparent".equals(arguments[0]) ? parent : null);
+            RequestContextHolder.setRequestAttributes(new ServletRequestAttributes(request));
+            try {
+                service.send("erp", "k", 1);
+            } finally {
+                RequestContextHolder.resetRequestAttributes();
+            }
+        }
+        assertThat(service.jdbc.queryForList("select trace_parent from once.outbox order by position", String.class))
+                .containsExactly(TestCause.PARENT, null);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.once.Outbox;
 import dev.once.internal.database.DatabaseAutoConfiguration;
+import dev.once.internal.inbox.InboxAutoConfiguration;
 import dev.once.stack.Database;
 import dev.once.stack.Stack;
 import java.time.Duration;
@@ -28,7 +29,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** A service that only publishes, on a real database. */
+/** A service with an outbox, on a real database. */
 final class Service implements AutoCloseable {
 
     @ImportAutoConfiguration({
@@ -36,6 +37,7 @@ final class Service implements AutoCloseable {
         DataSourceTransactionManagerAutoConfiguration.class,
         KafkaAutoConfiguration.class,
         DatabaseAutoConfiguration.class,
+        InboxAutoConfiguration.class,
         OutboxAutoConfiguration.class
     })
     static class Application {}
