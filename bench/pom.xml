@@ -30,6 +30,22 @@
       <version>0.36.0.RELEASE</version>
     </dependency>
     <dependency>
+      <groupId>com.gruelbox</groupId>
+      <artifactId>transactionoutbox-core</artifactId>
+      <version>4.2.268</version>
+    </dependency>
+    <dependency>
+      <!-- transaction-outbox needs javax.validation, which the shop's Hibernate Validator no longer provides. -->
+      <groupId>org.apache.bval</groupId>
+      <artifactId>bval-jsr</artifactId>
+      <version>2.0.6</version>
+    </dependency>
+    <dependency>
+      <groupId>javax.validation</groupId>
+      <artifactId>validation-api</artifactId>
+      <version>2.0.1.Final</version>
+    </dependency>
+    <dependency>
       <!-- The driver's classes carry these annotations, and the compiler warns without them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>

@@ -11,6 +11,10 @@ import dev.once.bench.consume.OneEvent;
 import dev.once.bench.consume.Orders;
 import dev.once.bench.consume.Replay;
 import dev.once.bench.consume.RoundTrip;
+import dev.once.bench.outbox.DeadPartner;
+import dev.once.bench.outbox.SmallHeap;
+import dev.once.bench.outbox.ToKafka;
+import dev.once.bench.outbox.ToWebhook;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,6 +36,7 @@ final class Workloads {
         all.add(new LedgerSize());
         all.add(new Memory());
         all.add(new Latency());
+        all.addAll(List.of(new ToKafka(), new ToWebhook(), new DeadPartner(), new SmallHeap()));
         all.add(new LargeLedger());
         return all;
     }
