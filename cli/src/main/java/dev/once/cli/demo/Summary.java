@@ -30,7 +30,7 @@ record Summary(
             out.printf(Locale.ROOT, "%-16s %,23d %,23d%n", total.label, inDatabase.get(total), withNoLedger.get(total));
         }
         out.println("The last column was not run: it adds up every record of the delivery as if it were new.");
-        out.printf(Locale.ROOT, "%nThe ERP got %,d requests and booked %,d vouchers.%n", erpRequests, erpBookings);
+        out.printf(Locale.ROOT, "%nERP requests: %,d. Vouchers it booked: %,d.%n", erpRequests, erpBookings);
         if (differences.isEmpty()) {
             out.println("PASSED: the database equals the model. No effect was doubled or lost.");
         } else {

@@ -34,7 +34,7 @@ class DemoTest {
 
         try (OnceProcess demo = new OnceProcess(folder, "demo", "my events.jsonl")) {
             assertThat(demo.exitsWith(0))
-                    .contains("SIGKILL", "Parked: 2 conflict, 1 waiting", "booked 1 voucher", "PASSED")
+                    .contains("SIGKILL", "Parked: 2 conflict, 1 waiting", "it booked: 1.", "PASSED")
                     .containsPattern("Delivery +16 +6 +7 +3\n")
                     .containsPattern("Replay +16 +0 ")
                     .containsPattern("Units in stock +4 ");
