@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.once</groupId>
+      <artifactId>once-producer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.once</groupId>
       <artifactId>once-cli</artifactId>
       <version>${project.version}</version>
     </dependency>

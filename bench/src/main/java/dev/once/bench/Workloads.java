@@ -11,6 +11,8 @@ import dev.once.bench.consume.OneEvent;
 import dev.once.bench.consume.Orders;
 import dev.once.bench.consume.Replay;
 import dev.once.bench.consume.RoundTrip;
+import dev.once.bench.http.Charges;
+import dev.once.bench.http.TwinStorms;
 import dev.once.bench.outbox.DeadPartner;
 import dev.once.bench.outbox.SmallHeap;
 import dev.once.bench.outbox.ToKafka;
@@ -37,6 +39,8 @@ final class Workloads {
         all.add(new Memory());
         all.add(new Latency());
         all.addAll(List.of(new ToKafka(), new ToWebhook(), new DeadPartner(), new SmallHeap()));
+        all.add(new Charges());
+        all.add(new TwinStorms());
         all.add(new LargeLedger());
         return all;
     }
