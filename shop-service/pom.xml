@@ -44,5 +44,12 @@
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
       <version>3.2.0</version>
     </dependency>
+
+    <dependency>
+      <groupId>dev.once</groupId>
+      <artifactId>once-stack</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -48,10 +48,8 @@ public final class DataBinder {
         }
     }
 
-    private String explain(JacksonException e) {
-        if (e instanceof InvalidDefinitionException) {
-            return "the handler's class cannot be read from JSON: " + e.getOriginalMessage();
-        }
+    /** Where the failure is, such as {@code lines[0].quantity}. Empty for the value as a whole. */
+    public static String pathOf(JacksonException e) {
         StringBuilder path = new StringBuilder();
         for (JacksonException.Reference step : e.getPath()) {
             if (step.getPropertyName() == null) {
@@ -60,6 +58,14 @@ public final class DataBinder {
                 path.append(path.isEmpty() ? "" : ".").append(step.getPropertyName());
             }
         }
+        return path.toString();
+    }
+
+    private String explain(JacksonException e) {
+        if (e instanceof InvalidDefinitionException) {
+            return "the handler's class cannot be read from JSON: " + e.getOriginalMessage();
+        }
+        String path = pathOf(e);
         if (path.isEmpty() && e instanceof MismatchedInputException) {
             return "the data is not a " + type().getSimpleName() + ": " + e.getOriginalMessage();
         }

@@ -4,6 +4,8 @@ import static dev.once.shop.producer.Shop.producer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.once.shop.producer.Client.Reply;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,22 @@ class PointsTest {
         producer.post(CHARGE, key, "{'userId':'%d','amount':10.0}".formatted(user))
                 .is(200);
         assertThat(balance(user)).isEqualTo(10);
+    }
+
+    @Test
+    void aChargeThatLosesItsDatabaseConnectionIs503AndCanBeSentAgain() throws SQLException {
+        String key = Client.newKey();
+        try (Connection unused = ChargeTwinsTest.holdUpCharges()) {
+            var first = producer.send("POST", CHARGE, key, points(user, 5));
+            ChargeTwinsTest.awaitBlockedRequest();
+            Shop.sql(Shop.producerDatabase)
+                    .queryForList("select pg_terminate_backend(pid) from " + ChargeTwinsTest.BLOCKED);
+
+            assertThat(first.join().isProblem(503, "database").header("Retry-After"))
+                    .isEqualTo("1");
+        }
+        producer.post(CHARGE, key, points(user, 5)).is(200);
+        assertThat(balance(user)).isEqualTo(5);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.once.shop.service;
 
+import dev.once.internal.json.DataBinder;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -13,15 +14,8 @@ final class JsonFaults {
     private JsonFaults() {}
 
     static String describe(JacksonException fault) {
-        StringBuilder path = new StringBuilder();
-        for (JacksonException.Reference step : fault.getPath()) {
-            if (step.getPropertyName() == null) {
-                path.append('[').append(step.getIndex()).append(']');
-            } else {
-                path.append(path.isEmpty() ? "" : ".").append(step.getPropertyName());
-            }
-        }
-        String place = path.isEmpty() ? "The body" : path.toString();
+        String path = DataBinder.pathOf(fault);
+        String place = path.isEmpty() ? "The body" : path;
         if (fault instanceof ValueInstantiationException && fault.getCause() != null) {
             return (path.isEmpty() ? "" : path + ": ") + fault.getCause().getMessage();
         } else if (fault instanceof MismatchedInputException mismatch) {
