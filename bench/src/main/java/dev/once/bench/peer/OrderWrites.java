@@ -75,10 +75,10 @@ public final class OrderWrites implements Writes {
                 .collect(Collectors.partitioningBy(order -> books.asLoaded(order.id()) == null));
         Batches.run(jdbc, INSERT_ORDER, isNew.getOrDefault(true, List.of()), (insert, order) -> {
             insert.setString(1, order.id());
-            insert.setLong(2, order.placed().userId());
-            insert.setString(3, order.placed().cartId());
+            insert.setLong(2, order.cart().userId());
+            insert.setString(3, order.cart().cartId());
             insert.setObject(4, OrderTables.flatten(order.lines()));
-            insert.setLong(5, order.placed().total());
+            insert.setLong(5, order.total());
             insert.setString(6, order.status().name());
             insert.setString(7, order.rejection());
             insert.setLong(8, order.paid());

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.once.shop.model.LikeAdded;
 import dev.once.shop.model.LikeRemoved;
+import dev.once.shop.model.OrderCancelled;
 import dev.once.shop.model.OrderLine;
 import dev.once.shop.model.OrderPaid;
 import dev.once.shop.model.OrderPlaced;
@@ -18,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -86,6 +88,18 @@ class ConsumerTest {
                                 "order.refund-due{\"orderId\":\"told\",\"paymentId\":\"told-p\",\"amount\":30}");
             });
         }
+    }
+
+    @Test
+    void anOrderOfAThousandLinesIsKnownAgainAndGivesItsStockBack() throws Exception {
+        receive(9, 1_000);
+        OrderPlaced longest = new OrderPlaced("long", 1, "long", Collections.nCopies(1_000, new OrderLine(9, 1, 1)));
+        send(longest);
+        eventually(() -> assertThat(get("/api/v1/products/9").body()).contains("\"stock\":0"));
+        send(longest, new OrderCancelled("long"));
+        eventually(() -> assertThat(get("/api/v1/products/9").body()).contains("\"stock\":1000"));
+        assertThat(order("long").split("unitPrice", -1)).hasSize(1_001);
+        assertThat(JDBC.queryForList("select from once.parked_event where record_key = 'long'")).isEmpty();
     }
 
     @Test

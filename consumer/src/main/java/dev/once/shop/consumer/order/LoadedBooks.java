@@ -62,7 +62,7 @@ public final class LoadedBooks implements Books {
         }
         changed.put(order.id(), order);
         if (decision.stockFactor() != 0) {
-            orderedCarts.add(Cart.of(order.placed()));
+            orderedCarts.add(order.cart());
             for (OrderLine line : order.lines()) {
                 moved.add(line.productId(), decision.stockFactor() * line.quantity());
             }

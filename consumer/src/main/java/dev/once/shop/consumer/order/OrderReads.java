@@ -1,7 +1,6 @@
 package dev.once.shop.consumer.order;
 
 import dev.once.shop.model.OrderLine;
-import dev.once.shop.model.OrderPlaced;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +38,14 @@ class OrderReads {
             throw new ResponseStatusException(
                     HttpStatus.NOT_FOUND, "No order has this id. One that was just placed may still be on its way.");
         }
-        OrderPlaced placed = order.placed();
         return new OrderView(
                 id,
-                placed.userId(),
-                placed.cartId(),
+                order.cart().userId(),
+                order.cart().cartId(),
                 order.status(),
                 order.rejection(),
-                placed.total(),
+                order.total(),
                 order.paid(),
-                placed.lines());
+                order.lines());
     }
 }

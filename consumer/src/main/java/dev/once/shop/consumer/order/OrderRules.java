@@ -52,7 +52,7 @@ public final class OrderRules {
         }
         OrderConfirmed confirmed = new OrderConfirmed(placed.orderId(), placed.userId(), placed.total());
         return new Decision(
-                Outcome.APPLIED, new Order(placed, Status.CONFIRMED, null, 0), -1, null, List.of(confirmed));
+                Outcome.APPLIED, Order.of(placed, null), -1, null, List.of(confirmed));
     }
 
     // A product may stand on several lines.
@@ -68,11 +68,11 @@ public final class OrderRules {
 
     private static Decision reject(OrderPlaced placed, String reason) {
         OrderRejected rejected = new OrderRejected(placed.orderId(), placed.userId(), reason);
-        return new Decision(Outcome.APPLIED, new Order(placed, Status.REJECTED, reason, 0), 0, null, List.of(rejected));
+        return new Decision(Outcome.APPLIED, Order.of(placed, reason), 0, null, List.of(rejected));
     }
 
     private static Decision placeAgain(OrderPlaced placed, Order known) {
-        return placed.equals(known.placed())
+        return Cart.of(placed).equals(known.cart()) && placed.lines().equals(known.lines())
                 ? NOTHING
                 : Decision.unchanged(new Outcome.Conflict("this orderId was placed with another user, cart or lines"));
     }
@@ -100,7 +100,7 @@ public final class OrderRules {
 
     private static Decision pay(Order order, VoucherBooked payment) {
         long paid = Math.addExact(order.paid(), payment.amount());
-        long total = order.placed().total();
+        long total = order.total();
         Status status = order.status();
         boolean wanted = status == Status.CONFIRMED || status == Status.PAID;
         long surplus = wanted ? Math.min(payment.amount(), paid - total) : payment.amount();
@@ -109,7 +109,7 @@ public final class OrderRules {
         messages.add(payment);
         if (status == Status.CONFIRMED && paid >= total) {
             status = Status.PAID;
-            messages.add(new ShipmentRequested(order.id(), order.placed().userId(), order.lines()));
+            messages.add(new ShipmentRequested(order.id(), order.cart().userId(), order.lines()));
         }
         if (surplus > 0) {
             messages.add(new RefundDue(order.id(), payment.reference(), surplus));

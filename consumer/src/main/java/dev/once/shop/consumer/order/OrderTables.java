@@ -4,8 +4,8 @@ import dev.once.BulkInsert;
 import dev.once.shop.consumer.sql.BatchUpdate;
 import dev.once.shop.consumer.stock.StockTable;
 import dev.once.shop.model.OrderLine;
-import dev.once.shop.model.OrderPlaced;
 import dev.once.shop.model.VoucherBooked;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -17,14 +17,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcOperations;
 
 /** Reads and writes orders and vouchers, many at a time. */
 public final class OrderTables {
+    // Past 20 lines they are read only when asked for, and not kept: 10,000 small payments could otherwise bring ten
+    // million lines into memory.
     private static final String ORDERS = """
-            select order_id, user_id, cart_id, lines, status, rejection, paid from orders
+            select order_id, user_id, cart_id, case when cardinality(lines) <= 60 then lines end,
+                   total, status, rejection, paid
+            from orders
             where id_key(order_id) = any(array(select id_key(id) from unnest(?) as id))
             """;
+
+    private static final String LINES = "select lines from orders where id_key(order_id) = id_key(?)";
 
     private static final String VOUCHERS = """
             select order_id, kind, reference, amount, booked_at from voucher
@@ -122,10 +129,10 @@ public final class OrderTables {
                 jdbc,
                 fresh,
                 (row, order) -> row.text(order.id())
-                        .bigint(order.placed().userId())
-                        .text(order.placed().cartId())
+                        .bigint(order.cart().userId())
+                        .text(order.cart().cartId())
                         .bigints(flatten(order.lines()))
-                        .bigint(order.placed().total())
+                        .bigint(order.total())
                         .text(order.status().name())
                         .text(order.rejection())
                         .bigint(order.paid()));
@@ -162,14 +169,27 @@ public final class OrderTables {
         return flat;
     }
 
-    private static Order order(ResultSet row) throws SQLException {
-        Long[] flat = (Long[]) row.getArray(4).getArray();
+    private Order order(ResultSet row) throws SQLException {
+        String id = row.getString(1);
+        Array few = row.getArray(4);
+        List<OrderLine> atHand = few == null ? null : lines(few);
+        Supplier<List<OrderLine>> lines = () -> atHand != null ? atHand : readLines(id);
+        Cart cart = new Cart(row.getLong(2), row.getString(3));
+        Order.Status status = Order.Status.valueOf(row.getString(6));
+        return new Order(id, cart, lines, row.getLong(5), status, row.getString(7), row.getLong(8));
+    }
+
+    private List<OrderLine> readLines(String orderId) {
+        return Objects.requireNonNull(jdbc.queryForObject(LINES, (row, n) -> lines(row.getArray(1)), orderId));
+    }
+
+    private static List<OrderLine> lines(Array column) throws SQLException {
+        Long[] flat = (Long[]) column.getArray();
         List<OrderLine> lines = new ArrayList<>(flat.length / 3);
         for (int i = 0; i < flat.length; i += 3) {
             lines.add(new OrderLine(flat[i], flat[i + 1], flat[i + 2]));
         }
-        OrderPlaced placed = new OrderPlaced(row.getString(1), row.getLong(2), row.getString(3), lines);
-        return new Order(placed, Order.Status.valueOf(row.getString(5)), row.getString(6), row.getLong(7));
+        return lines;
     }
 
     private static VoucherBooked voucher(ResultSet row) throws SQLException {
