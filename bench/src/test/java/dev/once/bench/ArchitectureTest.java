@@ -24,7 +24,7 @@ class ArchitectureTest {
                 .definedBy("dev.once.shop.model..")
                 .layer("engine")
                 .definedBy("dev.once", "dev.once.internal..")
-                .optionalLayer("console")
+                .layer("console")
                 .definedBy("dev.once.console..")
                 .layer("service")
                 .definedBy("dev.once.shop.service..")

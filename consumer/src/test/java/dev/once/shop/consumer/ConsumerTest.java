@@ -99,7 +99,8 @@ class ConsumerTest {
         send(longest, new OrderCancelled("long"));
         eventually(() -> assertThat(get("/api/v1/products/9").body()).contains("\"stock\":1000"));
         assertThat(order("long").split("unitPrice", -1)).hasSize(1_001);
-        assertThat(JDBC.queryForList("select from once.parked_event where record_key = 'long'")).isEmpty();
+        assertThat(JDBC.queryForList("select from once.parked_event where record_key = 'long'"))
+                .isEmpty();
     }
 
     @Test

@@ -24,12 +24,14 @@ public class OrderHandler implements BatchHandler<OrderEvent> {
 
     private final OrderTables tables;
     private final StockTable stock;
+    private final Outbox outbox;
     private final Partners partners;
     private final AtomicInteger cautiousBatches = new AtomicInteger();
 
     public OrderHandler(JdbcOperations jdbc, StockTable stock, Outbox outbox) {
         this.tables = new OrderTables(jdbc);
         this.stock = stock;
+        this.outbox = outbox;
         this.partners = new Partners(outbox);
     }
 
@@ -62,6 +64,9 @@ public class OrderHandler implements BatchHandler<OrderEvent> {
     }
 
     private void writeUnlessOvertaken(LoadedBooks books) {
+        // Messages are half of the writing, and need no turn: of two batches that change an order, either the second
+        // read it after the first committed, or it loses below.
+        outbox.flush();
         stock.takeTurn();
         try {
             write(books);

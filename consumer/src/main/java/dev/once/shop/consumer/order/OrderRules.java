@@ -51,8 +51,7 @@ public final class OrderRules {
             return reject(placed, OrderRejected.OUT_OF_STOCK);
         }
         OrderConfirmed confirmed = new OrderConfirmed(placed.orderId(), placed.userId(), placed.total());
-        return new Decision(
-                Outcome.APPLIED, Order.of(placed, null), -1, null, List.of(confirmed));
+        return new Decision(Outcome.APPLIED, Order.of(placed, null), -1, null, List.of(confirmed));
     }
 
     // A product may stand on several lines.
