@@ -3,8 +3,10 @@ package dev.once.internal.batch;
 import dev.once.internal.database.Database;
 import dev.once.internal.definition.ConsumerDefinition;
 import dev.once.internal.envelope.Partition;
+import dev.once.internal.envelope.Reading;
 import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.ledger.Claims;
+import dev.once.internal.ledger.Claims.Claim;
 import dev.once.internal.parking.ParkedRow;
 import dev.once.internal.parking.ParkingLookups;
 import dev.once.internal.parking.ParkingLookups.Flawed;
@@ -17,10 +19,13 @@ import dev.once.internal.position.IgnoredTypes;
 import dev.once.internal.position.Standing;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The one path of every record, be it live, redriven, replayed or rebuilt. Safe for several threads. */
 final class BatchTransaction {
@@ -69,7 +74,8 @@ final class BatchTransaction {
         List<Long> ownRows = parkedIds(items);
         List<Entry> entries = entries(items, parking.rows(ownRows, true));
         ledger.withdraw(staleClaims(entries));
-        admission.admit(entries, standing, ledger.find(order.keys()));
+        BitSet unseen = unseen(items, standing);
+        admission.admit(entries, standing, ledger.guess(order.keys(), place -> unseen.get(order.indexes()[place])));
 
         Presence parked =
                 entries.stream().anyMatch(entry -> entry.claimed || entry.holds) ? parking.presence() : Presence.NONE;
@@ -84,7 +90,7 @@ final class BatchTransaction {
         }
         keyOrder.hold(entries, parked.holding(), ownRows);
 
-        ledger.claim(order.claims(entries), standing.now());
+        ledger.claim(claims(items, entries), order.indexes(), standing.now());
         new Folding(consumer, standing, attempt, refusals).fold(entries, timeout.dividedBy(6));
         BatchResult result = BatchResult.of(entries, corrected);
         bookkeeping.write(items, entries, corrected, result);
@@ -124,7 +130,7 @@ final class BatchTransaction {
     /** Everything is decided under these locks, never from memory alone. */
     private Standing lock(List<Item> items, Attempt attempt) {
         Map<Partition, Item> first = new HashMap<>();
-        items.forEach(item -> first.putIfAbsent(item.record().partition(), item));
+        Item.runs(items).forEach(run -> first.putIfAbsent(run.get(0).record().partition(), run.get(0)));
         if (attempt.alone) {
             lock.alone();
         } else {
@@ -154,6 +160,33 @@ final class BatchTransaction {
             }
         }
         return entries;
+    }
+
+    /** The sound records that their checkpoint has not passed. Each is claimed unless the ledger is known to have it. */
+    private static BitSet unseen(List<Item> items, Standing standing) {
+        BitSet unseen = new BitSet(items.size());
+        int index = 0;
+        for (List<Item> run : Item.runs(items)) {
+            long next = Objects.requireNonNull(
+                            standing.checkpoints().get(run.get(0).record().partition()))
+                    .next();
+            for (Item item : run) {
+                unseen.set(
+                        index++,
+                        item.isLive() && item.record().offset() >= next && item.reading() instanceof Reading.Valid);
+            }
+        }
+        return unseen;
+    }
+
+    private static @Nullable Claim[] claims(List<Item> items, List<Entry> entries) {
+        @Nullable Claim[] claims = new Claim[items.size()];
+        for (Entry entry : entries) {
+            if (entry.claimsNow()) {
+                claims[entry.index] = new Claim(entry.envelope(), entry.record());
+            }
+        }
+        return claims;
     }
 
     private static List<Long> parkedIds(List<Item> items) {

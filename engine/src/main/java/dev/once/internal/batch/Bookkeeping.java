@@ -1,7 +1,6 @@
 package dev.once.internal.batch;
 
 import dev.once.internal.batch.Entry.Fate;
-import dev.once.internal.envelope.Partition;
 import dev.once.internal.envelope.Reading;
 import dev.once.internal.ledger.Claims;
 import dev.once.internal.parking.ParkingLookups.Flawed;
@@ -60,10 +59,10 @@ final class Bookkeeping {
         // This runs even with nothing to advance. It fails if a handler has swallowed an SQL error, where a commit
         // would
         // quietly roll back.
-        Map<Partition, Item> last = new HashMap<>();
-        items.stream()
+        checkpoints.advance(Item.runs(items).stream()
+                .map(run -> run.get(run.size() - 1))
                 .filter(Item::isLive)
-                .forEach(item -> last.put(item.record().partition(), item));
-        checkpoints.advance(last.values().stream().map(Item::after).toList());
+                .map(Item::after)
+                .toList());
     }
 }

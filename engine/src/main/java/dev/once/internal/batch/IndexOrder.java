@@ -1,57 +1,56 @@
 package dev.once.internal.batch;
 
-import dev.once.internal.ledger.Claims.Claim;
 import dev.once.internal.ledger.Identity;
 import dev.once.internal.ledger.LedgerKey;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A batch's events in the order of the ledger's index. In that order the probe and the claim each cross the index once,
  * and two batches that share events wait for each other and never deadlock.
  */
 final class IndexOrder {
-    private record Keyed(long high, UUID key, int index) implements Comparable<Keyed> {
-        @Override
-        public int compareTo(Keyed other) {
-            int order = Long.compareUnsigned(high, other.high);
-            return order != 0 ? order : LedgerKey.INDEX_ORDER.compare(key, other.key);
-        }
-    }
-
-    private final List<Keyed> sorted;
-    private final int size;
+    private final int[] indexes;
+    private final List<UUID> keys;
 
     IndexOrder(List<Item> items) {
-        size = items.size();
-        sorted = new ArrayList<>(size);
-        for (int i = 0; i < size; i++) {
+        // Sorting plain numbers, each the top of a key with its index below, is several times faster than sorting
+        // objects.
+        int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(items.size());
+        @Nullable UUID[] byIndex = new UUID[items.size()];
+        long[] sorted = new long[items.size()];
+        int count = 0;
+        for (int i = 0; i < items.size(); i++) {
             Identity identity = items.get(i).reading().identity();
             if (identity != null) {
-                sorted.add(new Keyed(identity.key().getMostSignificantBits(), identity.key(), i));
+                byIndex[i] = identity.key();
+                sorted[count++] =
+                        ((identity.key().getMostSignificantBits() ^ Long.MIN_VALUE) >> indexBits << indexBits) | i;
             }
         }
-        sorted.sort(null);
+        Arrays.sort(sorted, 0, count);
+        Keyed[] keyed = new Keyed[count];
+        Arrays.setAll(keyed, place -> {
+            int index = (int) (sorted[place] & ((1L << indexBits) - 1));
+            return new Keyed(Objects.requireNonNull(byIndex[index]), index);
+        });
+        // Only keys with the same top are still out of order, so this is one pass for most batches.
+        Arrays.sort(keyed, (a, b) -> LedgerKey.INDEX_ORDER.compare(a.key(), b.key()));
+        indexes = Arrays.stream(keyed).mapToInt(Keyed::index).toArray();
+        keys = Arrays.stream(keyed).map(Keyed::key).toList();
     }
 
     List<UUID> keys() {
-        return sorted.stream().map(Keyed::key).toList();
+        return keys;
     }
 
-    List<Claim> claims(List<Entry> entries) {
-        Claim[] byIndex = new Claim[size];
-        for (Entry entry : entries) {
-            if (entry.claimsNow()) {
-                byIndex[entry.index] = new Claim(entry.envelope(), entry.record());
-            }
-        }
-        List<Claim> claims = new ArrayList<>(sorted.size());
-        for (Keyed keyed : sorted) {
-            if (byIndex[keyed.index()] != null) {
-                claims.add(byIndex[keyed.index()]);
-            }
-        }
-        return claims;
+    /** Where each of {@link #keys} stands among the items. */
+    int[] indexes() {
+        return indexes;
     }
+
+    private record Keyed(UUID key, int index) {}
 }

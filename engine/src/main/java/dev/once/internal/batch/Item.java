@@ -6,6 +6,8 @@ import dev.once.internal.envelope.Reading;
 import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.parking.ParkedRecord;
 import dev.once.internal.position.Position;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,22 @@ public final class Item {
 
     public static Item parked(ParkedRecord parked) {
         return new Item(parked.record(), parked.row().id(), NONE, null, false);
+    }
+
+    /** Splits items wherever the partition changes. A live batch has one run for each of its partitions. */
+    public static List<List<Item>> runs(List<Item> items) {
+        List<List<Item>> runs = new ArrayList<>();
+        for (int from = 0, to = 1; from < items.size(); to++) {
+            if (to == items.size()
+                    || !items.get(to)
+                            .record
+                            .partition()
+                            .equals(items.get(from).record.partition())) {
+                runs.add(items.subList(from, to));
+                from = to;
+            }
+        }
+        return runs;
     }
 
     public KafkaRecord record() {

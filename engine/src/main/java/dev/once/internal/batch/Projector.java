@@ -29,6 +29,7 @@ public final class Projector {
     private final Database database;
     private final Duration timeout;
     private final Consumer<Runnable> elsewhere;
+    private final Claims ledger;
     private List<Item> waiting = List.of();
     private long applied;
 
@@ -44,6 +45,7 @@ public final class Projector {
         this.database = database;
         this.timeout = timeout;
         this.elsewhere = elsewhere;
+        this.ledger = new Claims(database.jdbc(), consumer.name());
     }
 
     public long applied() {
@@ -85,8 +87,7 @@ public final class Projector {
                 .filter(item -> item.read(reader) instanceof Reading.Valid)
                 .toList();
         List<UUID> keys = new IndexOrder(items).keys();
-        Map<UUID, Claims.Spot> spots =
-                database.call(timeout, () -> new Claims(database.jdbc(), consumer.name()).appliedFrom(keys));
+        Map<UUID, Claims.Spot> spots = database.call(timeout, () -> ledger.appliedFrom(keys));
         return items.stream()
                 .filter(item -> item.reading() instanceof Reading.Valid valid
                         && new Claims.Spot(

@@ -30,6 +30,8 @@ public final class RecordReader {
     private final ConsumerDefinition consumer;
     private final ReadSettings settings;
     private final Map<String, DataBinder> binders = new HashMap<>();
+    // Also gives each handled type one string, where each record brings its own.
+    private final Map<String, String> typeNames = new HashMap<>();
     private final List<List<String>> unfingerprinted;
     private final JsonScanner scanner;
     private final JsonScanner salvager;
@@ -39,6 +41,8 @@ public final class RecordReader {
         this.settings = settings;
         JsonMapper strict = DataBinder.strict(mapper);
         consumer.types().forEach((type, data) -> binders.put(type, new DataBinder(strict, data)));
+        consumer.types().keySet().forEach(type -> typeNames.put(type, type));
+        typeNames.putAll(consumer.aliases());
         unfingerprinted = settings.fingerprintIgnore().stream()
                 .map(field -> field.startsWith("/") ? Locator.of(field).path() : List.of(field))
                 .toList();
@@ -93,7 +97,7 @@ public final class RecordReader {
         if (written == null) {
             throw new MalformedException("there is no type; send one, or set the consumer's default-type");
         }
-        String type = consumer.aliases().getOrDefault(written, written);
+        String type = typeNames.getOrDefault(written, written);
         String timeText = opened.time();
         Instant time =
                 timeText == null ? EventTime.ofRecord(record.timestamp()) : EventTime.parse(timeText, settings.zone());

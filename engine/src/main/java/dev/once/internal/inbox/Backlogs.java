@@ -165,11 +165,9 @@ final class Backlogs {
     synchronized void committed(Batch batch, List<Item> items) {
         batch.committed += items.size();
         long now = System.nanoTime();
-        for (int i = 0; i < items.size(); i++) {
-            Partition partition = items.get(i).record().partition();
-            if (i == items.size() - 1 || !items.get(i + 1).record().partition().equals(partition)) {
-                Objects.requireNonNull(batch.sources.get(partition)).committed(items.get(i), now);
-            }
+        for (List<Item> run : Item.runs(items)) {
+            Item last = run.get(run.size() - 1);
+            Objects.requireNonNull(batch.sources.get(last.record().partition())).committed(last, now);
         }
     }
 

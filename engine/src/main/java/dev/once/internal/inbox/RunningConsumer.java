@@ -177,6 +177,7 @@ public final class RunningConsumer {
 
     void start() {
         Threads started = new Threads(definition.name());
+        threads = started;
         for (int i = 0; i < settings.concurrency(); i++) {
             started.work(new Worker(definition.name(), backlogs, applier, redriver, gate, started::isWorking));
         }
@@ -196,7 +197,6 @@ public final class RunningConsumer {
                     settings.retention());
             started.every(pruner.interval(), () -> pruner.sweep(started::isWorking));
         }
-        threads = started;
     }
 
     /** Lets the batches under way commit, reports their offsets, and leaves the group. */
@@ -234,6 +234,9 @@ public final class RunningConsumer {
     }
 
     private void shareTroubles() {
+        if (threads == null) {
+            return;
+        }
         List<Trouble> before = reported;
         List<Trouble> now = troubles().stream()
                 .filter(trouble -> trouble.kind() != Trouble.Kind.STARTING)

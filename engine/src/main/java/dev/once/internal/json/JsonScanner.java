@@ -5,6 +5,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public final class JsonScanner {
     }
 
     private JsonScanner(Set<String> wanted, boolean salvaging) {
-        this.wanted = Set.copyOf(wanted);
+        this.wanted = new HashSet<>(wanted);
         this.salvaging = salvaging;
     }
 

@@ -12,13 +12,17 @@ import dev.once.internal.envelope.Partition;
 import dev.once.internal.position.Checkpoints;
 import java.sql.ResultSet;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -75,6 +79,7 @@ public final class Claims {
 
     private final JdbcTemplate jdbc;
     private final String consumer;
+    private final RecentKeys recent = new RecentKeys();
 
     public Claims(JdbcTemplate jdbc, String consumer) {
         this.jdbc = jdbc;
@@ -109,26 +114,37 @@ public final class Claims {
         return spots;
     }
 
-    /** The unique index is the judge: if another transaction claims one of these first, the batch must run again. */
-    public void claim(List<Claim> claims, Instant now) {
-        if (claims.isEmpty()) {
-            return;
-        }
-        Map<Origin, Integer> origins = origins(claims);
+    /** Like {@link #find}, but it may miss a key that passes {@code willBeClaimed}. {@link #claim} then fails. */
+    public Map<UUID, Long> guess(List<UUID> keys, IntPredicate willBeClaimed) {
+        return recent.find(keys, willBeClaimed, this::find);
+    }
+
+    /**
+     * The unique index is the judge: if one of these is in the ledger after all, the batch must run again.
+     *
+     * @param claims in the order of their records, with null for a record that claims nothing
+     * @param indexOrder their indexes, in the order of their keys
+     */
+    public void claim(@Nullable Claim[] claims, int[] indexOrder, Instant now) {
+        int[] origins = origins(claims);
+        List<Integer> claiming =
+                Arrays.stream(indexOrder).filter(i -> claims[i] != null).boxed().toList();
         try {
-            CLAIM.run(jdbc, claims, (row, claim) -> {
+            CLAIM.run(jdbc, claiming, (row, i) -> {
+                Claim claim = Objects.requireNonNull(claims[i]);
                 Envelope envelope = claim.envelope();
                 row.uuid(envelope.identity().key())
                         .bigint(envelope.fingerprint())
                         .timestamptz(now)
                         .timestamptz(envelope.time().isAfter(now) ? envelope.time() : null)
                         .bigint(claim.record().offset())
-                        .integer(Objects.requireNonNull(origins.get(Origin.of(claim))))
+                        .integer(origins[i])
                         .text(envelope.identity().id())
                         .bytea(KeyTag.bytesOf(claim.record().key()));
             });
         } catch (DuplicateKeyException e) {
-            throw new ConcurrencyFailureException("Another transaction claimed an event of this batch", e);
+            recent.claimFailed();
+            throw new ConcurrencyFailureException("An event of this batch has been claimed already", e);
         }
     }
 
@@ -147,21 +163,29 @@ public final class Claims {
     }
 
     // Asked each time, since ids kept in memory would outlive a restore of the database.
-    private Map<Origin, Integer> origins(List<Claim> claims) {
-        Map<Origin, Integer> ids = new HashMap<>();
-        claims.forEach(claim -> ids.put(Origin.of(claim), 0));
-        List<Origin> origins = new ArrayList<>(ids.keySet());
-        jdbc.query(
+    private int[] origins(@Nullable Claim[] claims) {
+        Map<Origin, Integer> places = new LinkedHashMap<>();
+        int[] origins = new int[claims.length];
+        for (int i = 0; i < claims.length; i++) {
+            Claim claim = claims[i];
+            if (claim != null) {
+                origins[i] = places.computeIfAbsent(Origin.of(claim), origin -> places.size());
+            }
+        }
+        if (places.isEmpty()) {
+            return origins;
+        }
+        Set<Origin> distinct = places.keySet();
+        List<Integer> ids = jdbc.query(
                 ORIGINS,
-                (ResultSet row) -> {
-                    ids.put(origins.get(row.getRow() - 1), row.getInt(1));
-                },
+                (row, n) -> row.getInt(1),
                 consumer,
-                texts(origins, Origin::source),
-                texts(origins, Origin::type),
-                texts(origins, origin -> origin.partition().topic()),
-                uuids(origins, origin -> origin.partition().topicId()),
-                longs(origins, origin -> origin.partition().number()));
-        return ids;
+                texts(distinct, Origin::source),
+                texts(distinct, Origin::type),
+                texts(distinct, origin -> origin.partition().topic()),
+                uuids(distinct, origin -> origin.partition().topicId()),
+                longs(distinct, origin -> origin.partition().number()));
+        Arrays.setAll(origins, i -> ids.get(origins[i]));
+        return origins;
     }
 }

@@ -53,6 +53,26 @@ class RecordFaultsTest extends Scene {
     }
 
     @Scenario
+    void anOldCopyInALargeBatchOfNewEventsHasNoEffect() {
+        sendCredits(List.of("old"), 1);
+        try (Instance unused = start()) {
+            drain();
+        }
+        // A new instance has not met "old", and by now looks up only the keys that it has met.
+        List<String> ids = new ArrayList<>(ids("e", 30_000));
+        ids.add(25_000, "old");
+        sendCredits(ids, 10);
+        Instance instance = start((consumer, jdbc) -> consumer.on("credit", Credit.class, event -> {}));
+        drain();
+
+        assertThat(instance.tally()).isEqualTo(new Tally(30_000, 1, 0, 0));
+        instance.close();
+        patiently()
+                .until(() ->
+                        number("select xact_rollback from pg_stat_database where datname = current_database()") > 0);
+    }
+
+    @Scenario
     void anotherSpellingOrFormOfAnEventIsADuplicate() {
         send("k", credit("a", 70));
         send(
