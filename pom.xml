@@ -29,6 +29,7 @@
     <module>stack</module>
     <module>engine</module>
     <module>console</module>
+    <module>testkit</module>
     <module>shop-service</module>
     <module>consumer</module>
     <module>producer</module>
@@ -105,6 +106,10 @@
         <version>${spotless.version}</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>${palantir-java-format.version}</version>
             </palantirJavaFormat>

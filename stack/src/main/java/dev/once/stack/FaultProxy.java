@@ -88,7 +88,8 @@ public final class FaultProxy implements AutoCloseable {
         delayNanos = delay.toNanos();
     }
 
-    public void set(Trap next) {
+    /** Sets the one trap, or with null takes it away. */
+    public void set(@Nullable Trap next) {
         trap.set(next);
     }
 

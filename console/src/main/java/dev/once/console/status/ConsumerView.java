@@ -34,7 +34,7 @@ record ConsumerView(
 
     static ConsumerView of(
             RunningConsumer consumer, List<Trouble> troubles, List<Activity.Minute> minutes, Map<String, Long> parked) {
-        List<PartitionLag> lag = consumer.lag();
+        List<PartitionLag> lag = consumer.currentLag();
         return new ConsumerView(
                 consumer.definition().name(),
                 troubles.stream()

@@ -17,4 +17,9 @@ public record ConsumerDefinition(
         List<Class<? extends Exception>> retried,
         List<String> projectedTables,
         @Nullable Decoder<?> decoder)
-        implements EventConsumer {}
+        implements EventConsumer {
+
+    public ConsumerDefinition withHandler(BatchHandler<Object> other) {
+        return new ConsumerDefinition(name, topics, types, aliases, other, ordered, retried, projectedTables, decoder);
+    }
+}

@@ -39,7 +39,7 @@ public final class RecordReader {
     public RecordReader(ConsumerDefinition consumer, ReadSettings settings, JsonMapper mapper) {
         this.consumer = consumer;
         this.settings = settings;
-        JsonMapper strict = DataBinder.strict(mapper);
+        JsonMapper strict = DataBinder.strict(mapper, consumer.types().values());
         consumer.types().forEach((type, data) -> binders.put(type, new DataBinder(strict, data)));
         consumer.types().keySet().forEach(type -> typeNames.put(type, type));
         typeNames.putAll(consumer.aliases());

@@ -1,9 +1,12 @@
 package dev.once.internal.inbox;
 
 import dev.once.internal.cause.RestoreCheck;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.util.Assert;
 
 /** The application's consumers. They start after its other beans, and stop before them. */
 public final class Consumers implements SmartLifecycle, RestoreCheck {
@@ -12,6 +15,14 @@ public final class Consumers implements SmartLifecycle, RestoreCheck {
 
     Consumers(List<RunningConsumer> all) {
         this.all = List.copyOf(all);
+        Set<String> groups = new HashSet<>();
+        for (RunningConsumer consumer : all) {
+            Assert.state(
+                    groups.add(consumer.group()),
+                    () ->
+                            "once.consumers.%s.group is another consumer's too, so each would get only some of the records"
+                                    .formatted(consumer.definition().name()));
+        }
     }
 
     public List<RunningConsumer> all() {

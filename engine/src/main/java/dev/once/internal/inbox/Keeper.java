@@ -89,6 +89,14 @@ final class Keeper {
         });
     }
 
+    /** Looks at both now, unless one is away and would keep the caller waiting. */
+    void lookAgain() {
+        if (kafkaProbe.failure() == null && databaseProbe.failure() == null) {
+            lookAtKafka();
+            lookAtDatabase();
+        }
+    }
+
     void noteTruncation(Position end) {
         truncations.put(end.partition(), end.offset());
     }

@@ -39,6 +39,7 @@ public final class RunningConsumer {
 
     private final ConsumerDefinition definition;
     private final ConsumerSettings settings;
+    private final String group;
     private final Database database;
     private final Map<String, Object> kafkaConfig;
     private final RecordReader reader;
@@ -60,7 +61,7 @@ public final class RunningConsumer {
 
     RunningConsumer(ConsumerDefinition definition, ConsumerSettings settings, Surroundings around) {
         String name = definition.name();
-        String group = Objects.requireNonNullElse(settings.group(), name);
+        group = Objects.requireNonNullElse(settings.group(), name);
         this.definition = definition;
         this.settings = settings;
         database = around.database();
@@ -110,6 +111,13 @@ public final class RunningConsumer {
         return meters.tally();
     }
 
+    /** Asks Kafka and the database. */
+    public List<PartitionLag> currentLag() {
+        keeper.lookAgain();
+        return keeper.lag();
+    }
+
+    /** About a second old. */
     public List<PartitionLag> lag() {
         return keeper.lag();
     }
@@ -173,6 +181,10 @@ public final class RunningConsumer {
     boolean hasCheckedForRestore() {
         checkedForRestore = checkedForRestore || (membership.hasJoined() && keeper.hasPlacedAll());
         return checkedForRestore;
+    }
+
+    String group() {
+        return group;
     }
 
     void start() {

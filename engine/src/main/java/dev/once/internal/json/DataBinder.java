@@ -1,5 +1,7 @@
 package dev.once.internal.json;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.util.Collection;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationFeature;
@@ -19,15 +21,20 @@ public final class DataBinder {
     }
 
     /** Keeps an application's naming rules and modules, and overrules whatever would change a number. */
-    public static JsonMapper strict(JsonMapper application) {
-        return application
+    public static JsonMapper strict(JsonMapper application, Collection<Class<?>> types) {
+        JsonMapper.Builder builder = application
                 .rebuild()
                 .addModule(WholeNumbers.module())
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .enable(
                         DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                        DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .build();
+                        DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+        // Otherwise Jackson copies a record's unknown fields, the envelope's among them, before it drops them.
+        types.forEach(type -> builder.withConfigOverride(
+                type,
+                override -> override.setIgnorals(JsonIgnoreProperties.Value.merge(
+                        override.getIgnorals(), JsonIgnoreProperties.Value.forIgnoreUnknown(true)))));
+        return builder.build();
     }
 
     public Class<?> type() {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -17,6 +18,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 
 /**
  * Checks and fingerprints a JSON text in one pass. It builds no tree, which for a large text of small values would take
@@ -28,6 +30,7 @@ public final class JsonScanner {
     private static final JsonFactory STRICT = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+            .recyclerPool(JsonRecyclerPools.threadLocalPool())
             .build();
     private static final JsonFactory LENIENT = STRICT.rebuild()
             .disable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -35,6 +38,10 @@ public final class JsonScanner {
                     .maxNestingDepth(10 * MAX_NESTING)
                     .build())
             .build();
+
+    // It speaks of Jackson's own settings, which mean nothing to an operator.
+    private static final Pattern JACKSONS_ASIDE =
+            Pattern.compile("(?s) \\((start marker|for \\w+ starting) at \\[Source.*|, from `[^`]*`");
 
     private final Set<String> wanted;
     private final boolean salvaging;
@@ -164,7 +171,8 @@ public final class JsonScanner {
 
     private static String explain(Exception e) {
         return e instanceof JacksonException jackson && !(e.getCause() instanceof NumberFormatException)
-                ? "the value is not valid JSON: " + jackson.getOriginalMessage()
+                ? "the value is not valid JSON: "
+                        + JACKSONS_ASIDE.matcher(jackson.getOriginalMessage()).replaceFirst("")
                 : "a number's exponent is out of range";
     }
 }

@@ -10,6 +10,7 @@ import dev.once.internal.envelope.KafkaRecord;
 import dev.once.internal.envelope.KeyTag;
 import dev.once.internal.envelope.Partition;
 import dev.once.internal.position.Checkpoints;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.time.Instant;
 import java.util.Arrays;
@@ -19,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +77,33 @@ public final class Claims {
         }
     }
 
+    /** Gathered in the order of the records, since in the order of the keys each step through a claim misses the cache. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Row(
+            long high,
+            long low,
+            long fingerprint,
+            @Nullable Instant futureTime,
+            long offset,
+            int origin,
+            byte[] id,
+            byte @Nullable [] keyTag) {
+
+        static Row of(Claim claim, int origin, Instant now) {
+            Envelope envelope = claim.envelope();
+            UUID key = envelope.identity().key();
+            return new Row(
+                    key.getMostSignificantBits(),
+                    key.getLeastSignificantBits(),
+                    envelope.fingerprint(),
+                    envelope.time().isAfter(now) ? envelope.time() : null,
+                    claim.record().offset(),
+                    origin,
+                    envelope.identity().id().getBytes(StandardCharsets.UTF_8),
+                    KeyTag.bytesOf(claim.record().key()));
+        }
+    }
+
     private final JdbcTemplate jdbc;
     private final String consumer;
     private final RecentKeys recent = new RecentKeys();
@@ -126,22 +153,31 @@ public final class Claims {
      * @param indexOrder their indexes, in the order of their keys
      */
     public void claim(@Nullable Claim[] claims, int[] indexOrder, Instant now) {
-        int[] origins = origins(claims);
-        List<Integer> claiming =
-                Arrays.stream(indexOrder).filter(i -> claims[i] != null).boxed().toList();
+        Map<Origin, Integer> origins = new LinkedHashMap<>();
+        @Nullable Row[] rows = new Row[claims.length];
+        for (int i = 0; i < claims.length; i++) {
+            Claim claim = claims[i];
+            if (claim != null) {
+                rows[i] = Row.of(claim, origins.computeIfAbsent(Origin.of(claim), origin -> origins.size()), now);
+            }
+        }
+        List<Row> sorted = Arrays.stream(indexOrder)
+                .mapToObj(i -> rows[i])
+                .filter(Objects::nonNull)
+                .toList();
+        List<Integer> originIds = origins.isEmpty() ? List.of() : idsOf(origins.keySet());
         try {
-            CLAIM.run(jdbc, claiming, (row, i) -> {
-                Claim claim = Objects.requireNonNull(claims[i]);
-                Envelope envelope = claim.envelope();
-                row.uuid(envelope.identity().key())
-                        .bigint(envelope.fingerprint())
-                        .timestamptz(now)
-                        .timestamptz(envelope.time().isAfter(now) ? envelope.time() : null)
-                        .bigint(claim.record().offset())
-                        .integer(origins[i])
-                        .text(envelope.identity().id())
-                        .bytea(KeyTag.bytesOf(claim.record().key()));
-            });
+            CLAIM.run(
+                    jdbc,
+                    sorted,
+                    (columns, row) -> columns.uuid(new UUID(row.high, row.low))
+                            .bigint(row.fingerprint)
+                            .timestamptz(now)
+                            .timestamptz(row.futureTime)
+                            .bigint(row.offset)
+                            .integer(originIds.get(row.origin))
+                            .bytea(row.id)
+                            .bytea(row.keyTag));
         } catch (DuplicateKeyException e) {
             recent.claimFailed();
             throw new ConcurrencyFailureException("An event of this batch has been claimed already", e);
@@ -163,29 +199,15 @@ public final class Claims {
     }
 
     // Asked each time, since ids kept in memory would outlive a restore of the database.
-    private int[] origins(@Nullable Claim[] claims) {
-        Map<Origin, Integer> places = new LinkedHashMap<>();
-        int[] origins = new int[claims.length];
-        for (int i = 0; i < claims.length; i++) {
-            Claim claim = claims[i];
-            if (claim != null) {
-                origins[i] = places.computeIfAbsent(Origin.of(claim), origin -> places.size());
-            }
-        }
-        if (places.isEmpty()) {
-            return origins;
-        }
-        Set<Origin> distinct = places.keySet();
-        List<Integer> ids = jdbc.query(
+    private List<Integer> idsOf(Collection<Origin> origins) {
+        return jdbc.query(
                 ORIGINS,
                 (row, n) -> row.getInt(1),
                 consumer,
-                texts(distinct, Origin::source),
-                texts(distinct, Origin::type),
-                texts(distinct, origin -> origin.partition().topic()),
-                uuids(distinct, origin -> origin.partition().topicId()),
-                longs(distinct, origin -> origin.partition().number()));
-        Arrays.setAll(origins, i -> ids.get(origins[i]));
-        return origins;
+                texts(origins, Origin::source),
+                texts(origins, Origin::type),
+                texts(origins, origin -> origin.partition().topic()),
+                uuids(origins, origin -> origin.partition().topicId()),
+                longs(origins, origin -> origin.partition().number()));
     }
 }

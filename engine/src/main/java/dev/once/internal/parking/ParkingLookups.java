@@ -23,10 +23,14 @@ public final class ParkingLookups {
     private static final int MAX_WAITING_ROWS = 10_000;
     private static final int MAX_WAITING_BYTES = 8 * 1024 * 1024;
 
+    // Here and below, "between x and x" with an order on that column leaves one index that fits. With "= x" the
+    // planner may walk the primary key, if it believes that a match will come soon.
     private static final String PRESENCE = """
             select (select true from once.parked_event where consumer = ? and holds order by key_tag limit 1),
-                   (select true from once.parked_event where consumer = ? and reason = 'waiting' order by id limit 1),
-                   (select true from once.parked_event where consumer = ? and reason = 'malformed' order by id limit 1)
+                   (select true from once.parked_event where consumer = ? and reason between 'waiting' and 'waiting'
+                    order by reason, id limit 1),
+                   (select true from once.parked_event where consumer = ? and reason between 'malformed' and 'malformed'
+                    order by reason, id limit 1)
             """;
 
     private static final String ROWS =
@@ -45,7 +49,7 @@ public final class ParkingLookups {
     private static final String FIRST_HOLDERS = """
             select topic, key_tag, id from unnest(?::text[], ?::bytea[]) lane(topic, key_tag), lateral (
                 select id from once.parked_event p
-                where consumer = ? and holds and p.key_tag = lane.key_tag and p.topic = lane.topic
+                where consumer = ? and holds and p.key_tag between lane.key_tag and lane.key_tag and p.topic = lane.topic
                   and id not in (select unnest(?::bigint[]))
                 order by key_tag, topic, id limit 1) first
             """;
@@ -55,7 +59,8 @@ public final class ParkingLookups {
             ParkedRecord.upToBytes("""
             select %s from once.parked_event
             where id = any(array(select id from unnest(?::bytea[]) k(tag), lateral (
-                    select id from once.parked_event where consumer = ? and reason = 'waiting' and key_tag = tag offset 0) w
+                    select id from once.parked_event
+                    where consumer = ? and reason = 'waiting' and key_tag between tag and tag order by key_tag offset 0) w
                 where id not in (select unnest(?::bigint[])) order by id limit %d))
             for update skip locked
             """.formatted(ParkedRecord.COLUMNS, MAX_WAITING_ROWS), MAX_WAITING_BYTES);

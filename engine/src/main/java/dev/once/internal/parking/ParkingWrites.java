@@ -37,7 +37,7 @@ public final class ParkingWrites {
                 due_at = now() + greatest(interval '1 second', least(interval '1 minute', (now() - parked_at) / 4))
             from unnest(?::bigint[], ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::uuid[], ?::bigint[], ?::text[], ?::text[], ?::text[])
                 n(id, reason, error, holds, claimed, ledger_key, fingerprint, source, event_id, type)
-            where p.id = n.id and p.id = any(?)
+            where p.id = n.id
             """;
 
     private static final String REMOVE = "delete from once.parked_event where id = any(?)";
@@ -108,10 +108,9 @@ public final class ParkingWrites {
         if (verdicts.isEmpty()) {
             return;
         }
-        long[] ids = longs(verdicts, Verdict::id);
         jdbc.update(
                 KEEP,
-                ids,
+                longs(verdicts, Verdict::id),
                 texts(verdicts, verdict -> verdict.reason().label()),
                 texts(verdicts, Verdict::storableError),
                 longs(verdicts, verdict -> verdict.holds() ? 1 : 0),
@@ -120,8 +119,7 @@ public final class ParkingWrites {
                 longs(verdicts, Verdict::fingerprint),
                 texts(verdicts, verdict -> verdict.part(Identity::source)),
                 texts(verdicts, verdict -> verdict.part(Identity::id)),
-                texts(verdicts, Verdict::type),
-                ids);
+                texts(verdicts, Verdict::type));
     }
 
     /** Removes rows whose records have had their effect, or need none. */

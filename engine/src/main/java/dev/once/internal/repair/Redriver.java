@@ -128,7 +128,11 @@ public final class Redriver {
 
     private <T> T read(Supplier<T> query) {
         try {
-            return database.call(query);
+            return database.call(() -> {
+                // A selection may name one key or thousands, and no one plan serves both.
+                database.jdbc().execute("set local plan_cache_mode = force_custom_plan");
+                return query.get();
+            });
         } catch (RuntimeException e) {
             throw new Setback(e, List.of());
         }
@@ -187,6 +191,7 @@ public final class Redriver {
             for (int from = 0; from < keys.size(); from += KEYS_A_RELEASE) {
                 Selection held = Selection.ALL
                         .reason(Reason.HELD)
+                        .and("holds")
                         .keys(keys.subList(from, Math.min(keys.size(), from + KEYS_A_RELEASE)));
                 over(gone.isEmpty() ? held : held.except(gone));
             }

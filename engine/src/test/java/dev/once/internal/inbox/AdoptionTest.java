@@ -7,13 +7,29 @@ import dev.once.Ledger;
 import dev.once.internal.batch.Tally;
 import dev.once.internal.ledger.LedgerKey;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.UnexpectedRollbackException;
@@ -132,12 +148,62 @@ class AdoptionTest extends Scene {
     }
 
     @Scenario
-    void withMigrationOffTheSchemaIsLeftToTheAdministrator() {
+    void avroRecordsReachTheirHandlerAsAvroAndTheirCopiesAreAbsorbed() throws IOException {
+        Schema schema = SchemaBuilder.record("Credit")
+                .fields()
+                .requiredString("eventId")
+                .requiredLong("amount")
+                .endRecord();
+        BinaryMessageEncoder<GenericRecord> encoder = new BinaryMessageEncoder<>(GenericData.get(), schema);
+        BinaryMessageDecoder<GenericRecord> decoder = new BinaryMessageDecoder<>(GenericData.get(), schema);
+        Deserializer<GenericRecord> avro = (topic, bytes) -> {
+            try {
+                return decoder.decode(bytes);
+            } catch (IOException e) {
+                throw new SerializationException(e);
+            }
+        };
+        for (long amount : new long[] {5, 5, 6}) {
+            GenericRecord credit = new GenericRecordBuilder(schema)
+                    .set("eventId", "a")
+                    .set("amount", amount)
+                    .build();
+            send(List.of(new ProducerRecord<>(name, encoder.encode(credit).array())));
+        }
+        send("k", "not Avro");
+        set("default-type", "credit");
+        start((consumer, jdbc) -> consumer.deserializer(avro, GenericRecord::toString)
+                .on(
+                        "credit",
+                        GenericRecord.class,
+                        event -> jdbc.update(
+                                "insert into effect (id, amount) values (?, ?)",
+                                event.id(),
+                                event.data().get("amount"))));
+        drain();
+
+        assertThat(sql.queryForList("select id || amount from effect", String.class))
+                .containsExactly("a5");
+        assertThat(parked()).containsExactly("a:conflict", "?:malformed");
+    }
+
+    @Scenario
+    void withMigrationOffTheSchemaIsLeftToTheAdministrator() throws IOException {
         properties.put("once.migrate", false);
         start().close();
 
         assertThat(number("select count(*) from pg_namespace where nspname = 'once'"))
                 .isZero();
+
+        sql.execute("create schema once");
+        Resource[] shipped = new PathMatchingResourcePatternResolver().getResources("classpath:once/migration/V*.sql");
+        Arrays.sort(shipped, Comparator.comparing(Resource::getFilename));
+        for (Resource script : shipped) {
+            sql.execute(script.getContentAsString(StandardCharsets.UTF_8));
+        }
+        send("k", credit("a", 1));
+        start();
+        awaitEffects(List.of("a"));
     }
 
     @Scenario

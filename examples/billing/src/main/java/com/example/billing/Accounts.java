@@ -1,0 +1,5 @@
+package com.example.billing;
+
+import org.springframework.data.jpa.repository.JpaRepository;
+
+interface Accounts extends JpaRepository<Account, Long> {}
