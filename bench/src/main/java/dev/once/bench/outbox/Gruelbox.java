@@ -12,6 +12,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.once.bench.drain.Feed;
 import dev.once.stack.Database;
 import dev.once.stack.Stack;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
@@ -47,6 +48,7 @@ public final class Gruelbox implements Relayer {
                 .persistor(Persistor.forDialect(Dialect.POSTGRESQL_9))
                 .instantiator(Instantiator.using(type -> publisher))
                 .submitter(Submitter.withExecutor(workers))
+                .clockProvider(Clock::systemUTC)
                 .serializeMdc(false)
                 .build()
                 .schedule(Publisher.class);

@@ -18,6 +18,8 @@ import java.util.Map;
 public final class ToWebhook implements Workload {
     private static final Duration LATENCY = Duration.ofMillis(20);
     private static final int MESSAGES_PER_WORKER = 250;
+    // At 20 ms each, a run ends before the HTTP client and server are compiled. So the warm-up has no delay.
+    private static final int WARM_UP_MESSAGES = 15_000;
 
     @Override
     public String name() {
@@ -40,12 +42,12 @@ public final class ToWebhook implements Workload {
     }
 
     private static Contender once(Bench bench, String name, boolean deduplicates, int concurrency) {
-        int count = bench.size(concurrency * MESSAGES_PER_WORKER);
         return new Contender(name, warmUp -> {
+            int count = warmUp ? WARM_UP_MESSAGES : bench.size(concurrency * MESSAGES_PER_WORKER);
             Database database = ShopTables.create(bench.stack());
             try (Partner partner = SandboxPartner.named(Messages.DESTINATION)
                     .deduplicating(deduplicates)
-                    .faults(Faults.NONE.slow(1, LATENCY))
+                    .faults(warmUp ? Faults.NONE : Faults.NONE.slow(1, LATENCY))
                     .start()) {
                 Map<String, String> settings = new HashMap<>(partner.settings());
                 settings.put("once.destinations." + partner.name() + ".concurrency", Integer.toString(concurrency));

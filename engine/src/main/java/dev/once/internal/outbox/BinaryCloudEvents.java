@@ -2,6 +2,7 @@ package dev.once.internal.outbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -13,6 +14,8 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 final class BinaryCloudEvents {
     private final String topic;
     private final List<Header> constant = new ArrayList<>();
+    private long second = Long.MIN_VALUE;
+    private String upToFraction = "";
 
     BinaryCloudEvents(Route.Topic route) {
         topic = route.topic();
@@ -28,7 +31,7 @@ final class BinaryCloudEvents {
                 .add(header("ce_id", message.id().toString()))
                 .add(header("ce_source", message.source()))
                 .add(header("ce_type", message.type()))
-                .add(header("ce_time", message.time().toString()));
+                .add(header("ce_time", timestamp(message.time())));
         TraceContext trace = message.trace();
         if (trace != null) {
             trace.addTo((name, value) -> headers.add(header(name, value)));
@@ -44,6 +47,15 @@ final class BinaryCloudEvents {
                 + message.type().length()
                 + (key == null ? 0 : key.length)
                 + (trace == null ? 0 : trace.length());
+    }
+
+    // Formatting a date costs as much as the rest of a record, and a batch spans few seconds.
+    private String timestamp(Instant time) {
+        if (time.getEpochSecond() != second) {
+            second = time.getEpochSecond();
+            upToFraction = Instant.ofEpochSecond(second).toString().replace('Z', '.');
+        }
+        return upToFraction + Integer.toString(1_000_000 + time.getNano() / 1000).substring(1) + "Z";
     }
 
     private static Header header(String name, String value) {

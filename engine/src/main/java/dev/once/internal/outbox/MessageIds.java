@@ -1,6 +1,7 @@
 package dev.once.internal.outbox;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.UUID;
@@ -39,8 +40,12 @@ final class MessageIds {
 
     /** A UUIDv7, whose time prefix keeps this index and the receiver's ledger cheap to write. */
     static UUID random(Instant time) {
-        long high = (time.toEpochMilli() << 16) | 0x7000L | RANDOM.nextInt(1 << 12);
-        return new UUID(high, withVariant(RANDOM.nextLong()));
+        long fractionOfMilli = time.getNano() % 1_000_000 * 4096L / 1_000_000;
+        byte[] random = new byte[Long.BYTES];
+        RANDOM.nextBytes(random);
+        return new UUID(
+                (time.toEpochMilli() << 16) | 0x7000L | fractionOfMilli,
+                withVariant(ByteBuffer.wrap(random).getLong()));
     }
 
     private static long withVariant(long bits) {
