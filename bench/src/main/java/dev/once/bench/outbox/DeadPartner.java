@@ -8,6 +8,7 @@ import dev.once.bench.drain.Drain;
 import dev.once.bench.drain.Feed;
 import dev.once.bench.drain.OnceReader;
 import dev.once.bench.drain.ShopTables;
+import dev.once.bench.drain.Step;
 import dev.once.cli.demo.SampleEvents;
 import dev.once.shop.consumer.like.LikeHandler;
 import dev.once.shop.model.EventType;
@@ -16,6 +17,7 @@ import dev.once.stack.Database;
 import dev.once.stack.Ports;
 import dev.once.stack.sandbox.SandboxPartner;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** What a million messages for a partner that refuses connections cost a consumer, and another destination. */
@@ -23,6 +25,7 @@ public final class DeadPartner implements Workload {
     static final int BACKLOG = 1_000_000;
 
     private static final int LIKES = 500_000;
+    private static final int TO_TOPIC = 250_000;
     private static final String ERP = "erp";
 
     @Override
@@ -46,55 +49,57 @@ public final class DeadPartner implements Workload {
                 Feed.newTopic(),
                 bench.options().partitions,
                 samples.likes(likes).map(Feed.Entry::of));
-        Drain drain = new Drain(bench, feed, ShopTables.equalTo(samples.likes(likes)));
+        Step check = ShopTables.equalTo(samples.likes(likes));
         OnceReader reader = OnceReader.of(
                 bench,
                 (consumer, beans) -> consumer.unordered()
                         .onBatch(
                                 EventType.classesOf(LikeEvent.class),
                                 new LikeHandler(beans.getBean(JdbcTemplate.class))));
+        Supplier<Database> empty = () -> ShopTables.create(bench.stack());
+        Database original = empty.get();
+        Messages.queue(original, ERP, backlog);
+        Supplier<Database> full = () -> copy(bench, original);
+
         bench.compare(
                         name() + "-consumer",
                         Drain.UNIT,
-                        drain.by("no-backlog", reader),
-                        drain.after(database -> Messages.queue(database, ERP, backlog))
-                                .by("backlog", reader.with(dead)))
+                        new Drain(bench, feed, empty, Step.NONE, check).by("no-backlog", reader),
+                        new Drain(bench, feed, full, Step.NONE, check).by("backlog", reader.with(dead)))
                 .atLeast("backlog", 0.85, "no-backlog");
-
         bench.compare(
                         name() + "-topic",
                         Messages.UNIT,
-                        toTopic(bench, "no-backlog", Map.of(), 0),
-                        toTopic(bench, "backlog", dead, backlog))
+                        toTopic(bench, "no-backlog", Map.of(), empty),
+                        toTopic(bench, "backlog", dead, full))
                 .atLeast("backlog", 0.85, "no-backlog");
-
-        bench.compare(
-                        name() + "-status",
-                        "ms",
-                        new Contender("backlog", warmUp -> warmUp ? 0 : statusMillis(bench, dead, backlog)))
-                .atMost("backlog", 200);
-    }
-
-    private static double statusMillis(Bench bench, Map<String, String> settings, int backlog) {
-        Database database = ShopTables.create(bench.stack());
-        try (Sender sender = new Sender(database, settings)) {
-            Messages.queue(database, ERP, backlog);
-            long began = System.nanoTime();
-            long counted = sender.deliveries().status().get(0).undelivered();
-            if (counted != backlog) {
-                throw new IllegalStateException("Wrong result: a backlog of " + backlog + " shows as " + counted);
-            }
-            return (System.nanoTime() - began) / 1e6;
-        } finally {
-            Sql.drop(bench.stack(), database);
+        try (Sender sender = new Sender(original, dead)) {
+            bench.compare(name() + "-status", "ms", new Contender("backlog", warmUp -> statusMillis(sender, backlog)))
+                    .atMost("backlog", 200);
         }
+        Sql.drop(bench.stack(), original);
     }
 
-    private static Contender toTopic(Bench bench, String name, Map<String, String> settings, int backlog) {
-        return new Contender(name, warmUp -> {
-            Database database = ShopTables.create(bench.stack());
-            Messages.queue(database, ERP, warmUp ? 0 : backlog);
-            return ToKafka.time(bench, name, database, ToKafka.once(bench, settings), 0, bench.size(ToKafka.MESSAGES));
-        });
+    private static Database copy(Bench bench, Database original) {
+        Sql.on(bench.stack().database("postgres"))
+                .execute("create database %1$s_copy template %1$s strategy file_copy".formatted(Sql.name(original)));
+        return new Database(original.url() + "_copy", original.username(), original.password());
+    }
+
+    private static double statusMillis(Sender sender, int backlog) {
+        long began = System.nanoTime();
+        long counted = sender.deliveries().status().get(0).undelivered();
+        if (counted != backlog) {
+            throw new IllegalStateException("Wrong result: a backlog of " + backlog + " shows as " + counted);
+        }
+        return (System.nanoTime() - began) / 1e6;
+    }
+
+    private static Contender toTopic(
+            Bench bench, String name, Map<String, String> settings, Supplier<Database> databases) {
+        return new Contender(
+                name,
+                warmUp -> ToKafka.time(
+                        bench, name, databases.get(), ToKafka.once(bench, settings), 0, bench.size(TO_TOPIC)));
     }
 }

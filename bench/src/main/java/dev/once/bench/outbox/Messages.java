@@ -44,7 +44,9 @@ final class Messages {
     static void queue(Database database, String destination, int count) {
         JdbcTemplate jdbc = Sql.on(database);
         jdbc.update(QUEUE, destination, SOURCE, TYPE, count);
-        jdbc.execute("vacuum analyze once.outbox");
+        if (count > 0) {
+            jdbc.execute("vacuum analyze once.outbox");
+        }
         jdbc.execute("checkpoint");
     }
 

@@ -87,6 +87,8 @@ public final class ToKafka implements Workload {
             double rate;
             try (Relayer relayer = opening.apply(database, topic)) {
                 Messages.queue(database, Messages.DESTINATION, queued);
+                // Lets the compiler finish with the start-up, which it would otherwise do on the clock.
+                Thread.sleep(1000);
                 try (Profile unused = bench.profile("outbox-" + name + (sent == 0 ? "-backlog" : ""))) {
                     long began = System.nanoTime();
                     relayer.start();

@@ -55,7 +55,8 @@ final class BinaryCloudEvents {
             second = time.getEpochSecond();
             upToFraction = Instant.ofEpochSecond(second).toString().replace('Z', '.');
         }
-        return upToFraction + Integer.toString(1_000_000 + time.getNano() / 1000).substring(1) + "Z";
+        return upToFraction
+                + Integer.toString(1_000_000 + time.getNano() / 1000).substring(1) + "Z";
     }
 
     private static Header header(String name, String value) {

@@ -5,7 +5,6 @@ import dev.once.internal.database.SqlArrays;
 import dev.once.internal.database.Text;
 import dev.once.internal.outbox.Slice.Selection;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +24,6 @@ import org.springframework.util.Assert;
  * that is not known is an {@link IllegalArgumentException}.
  */
 public final class Deliveries {
-    private static final int STEP = 2000;
     private static final Comparator<Slice> SLICE_ORDER =
             Comparator.comparing(Slice::destination).thenComparing(Slice::status);
 
@@ -34,9 +32,6 @@ public final class Deliveries {
             "select " + Delivery.COLUMNS + " from once.outbox where id = any(?) order by position";
     private static final String OF_EVENT =
             "select " + Delivery.COLUMNS + " from once.outbox where id between ? and ? and event = ? order by position";
-    private static final String CHANGE = """
-            update once.outbox set status = ?::once.delivery_status, status_at = statement_timestamp() where id = any(?)
-            """;
 
     /** Messages that stand in the same status for the same cause. */
     public record Group(
@@ -48,8 +43,6 @@ public final class Deliveries {
 
     /** Ledger keys that share their first half, for SQL's {@code between}. There is seldom more than one. */
     public record KeyRange(UUID lowest, UUID highest) {}
-
-    private record Match(UUID id, @Nullable Long keyHash, Slice rest) {}
 
     private final Routes routes;
     private final Database database;
@@ -145,57 +138,22 @@ public final class Deliveries {
      * @param goOn is told the total after each step, and stops the work by returning false
      */
     public long apply(DeliveryAction action, DeliveryFilter filter, LongPredicate goOn) {
-        Instant began = inTransaction(
-                        () -> Objects.requireNonNull(jdbc.queryForObject("select now()", OffsetDateTime.class)))
-                .toInstant();
+        Repair repair = inTransaction(() -> new Repair(jdbc, action, filter));
         long done = 0;
         for (Slice slice : inTransaction(() -> slices(filter, action.statuses(filter)))) {
             Slice rest = slice;
-            List<Match> step;
-            do {
+            while (rest != null) {
                 Slice from = rest;
-                step = inTransaction(() -> step(action, filter, from, began));
-                if (step.isEmpty()) {
-                    break;
-                }
+                Repair.Step step = inTransaction(() -> repair.step(from));
                 wakeups.wake(slice.destination());
-                rest = step.get(step.size() - 1).rest();
-                done += step.size();
-                if (!goOn.test(done)) {
+                rest = step.rest();
+                done += step.changed();
+                if (step.changed() > 0 && !goOn.test(done)) {
                     return done;
                 }
-            } while (step.size() == STEP);
+            }
         }
         return done;
-    }
-
-    private List<Match> step(DeliveryAction action, DeliveryFilter filter, Slice slice, Instant began) {
-        DestinationQueue queue = new DestinationQueue(jdbc, slice.destination());
-        queue.lock();
-        Selection rows = slice.select(filter);
-        List<Match> matches = jdbc.query(
-                "select id, key_hash, status_at, position" + rows.sql() + slice.order() + " limit " + STEP,
-                (row, i) -> new Match(
-                        row.getObject(1, UUID.class),
-                        row.getObject(2, Long.class),
-                        slice.after(Delivery.instant(row, 3), row.getLong(4))),
-                rows.parameters().toArray());
-        // What this call has resent may be unknown again by now, and that takes a new decision.
-        if (action == DeliveryAction.RESEND && slice.status() != DeliveryStatus.RETRYING) {
-            matches = matches.stream()
-                    .takeWhile(match -> !match.rest().afterTime().isAfter(began))
-                    .toList();
-        }
-        change(matches.stream().filter(match -> match.keyHash() != null).toList(), action.leadsTo());
-        change(
-                matches.stream().filter(match -> match.keyHash() == null).toList(),
-                action == DeliveryAction.RESEND ? DeliveryStatus.READY : action.leadsTo());
-        queue.promote(matches.stream().map(Match::keyHash).toList());
-        return matches;
-    }
-
-    private void change(List<Match> matches, DeliveryStatus status) {
-        jdbc.update(CHANGE, status.label(), SqlArrays.uuids(matches, Match::id));
     }
 
     private List<Group> groups(DeliveryFilter filter, List<DeliveryStatus> statuses) {

@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.UUID;
 
 /** Receivers keep these ids, so how they are derived can never change. */
@@ -40,7 +41,7 @@ final class MessageIds {
 
     /** A UUIDv7, whose time prefix keeps this index and the receiver's ledger cheap to write. */
     static UUID random(Instant time) {
-        long fractionOfMilli = time.getNano() % 1_000_000 * 4096L / 1_000_000;
+        long fractionOfMilli = time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 * 4096L / 1_000_000;
         byte[] random = new byte[Long.BYTES];
         RANDOM.nextBytes(random);
         return new UUID(
