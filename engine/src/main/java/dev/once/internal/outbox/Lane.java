@@ -13,8 +13,13 @@ interface Lane {
     /** Takes in the attempts that have ended, and returns whether there are any to record. */
     boolean collect();
 
-    /** Writes what became of the collected attempts. If the commit is in doubt, it is called for them again. */
-    void record();
+    /**
+     * Writes what became of the collected attempts. If the commit is in doubt, it is called for them again.
+     *
+     * @param unbroken whether this round follows straight on the one that claimed them. If not, the database may have
+     *     been restored, and their positions given to other messages.
+     */
+    void record(boolean unbroken);
 
     /** Deals with what an earlier round left unfinished: another relay's, or else one of ours whose commit was in doubt. */
     default void recover(boolean ofAnotherRelay) {}

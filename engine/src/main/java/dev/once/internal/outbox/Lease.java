@@ -15,12 +15,15 @@ final class Lease {
 
     private static final String TAKE = """
             update once.destination
-            set relay = ?, lease_until = clock_timestamp() + ? * interval '1 ms', round = round + 1, trouble = ?
-            from (select name, relay from once.destination
+            set relay = ?, lease_until = clock_timestamp() + ? * interval '1 ms', trouble = ?,
+                round = greatest(before.round, ?) + 1
+            from (select name, relay, round from once.destination
                   where name = ? and (relay = ? or lease_until < clock_timestamp()) for update) before
             where destination.name = before.name
-            returning before.relay is distinct from destination.relay, round, paused_at is not null
+            returning before.relay is distinct from destination.relay, destination.round, paused_at is not null,
+                      before.round
             """;
+    private static final String ROUND = "select round from once.destination where name = ?";
     private static final String RELEASE =
             "update once.destination set lease_until = '-infinity', trouble = null where name = ? and relay = ?";
 
@@ -28,7 +31,7 @@ final class Lease {
      * The right to one round, with the destination locked.
      *
      * @param takenOver whether another relay had the last round
-     * @param restored whether the database has lost a round that this relay committed
+     * @param restored whether the database has lost a round that this relay committed or saw
      */
     record Turn(long round, boolean takenOver, boolean restored, boolean paused) {}
 
@@ -48,13 +51,19 @@ final class Lease {
     Turn take(@Nullable String trouble) {
         List<Turn> turns = jdbc.query(
                 TAKE,
-                (row, i) -> new Turn(row.getLong(2), row.getBoolean(1), row.getLong(2) <= lastRound, row.getBoolean(3)),
+                (row, i) -> new Turn(row.getLong(2), row.getBoolean(1), row.getLong(4) < lastRound, row.getBoolean(3)),
                 relay,
                 LENGTH.toMillis(),
                 trouble,
+                lastRound,
                 destination,
                 relay);
-        return turns.isEmpty() ? null : turns.get(0);
+        if (turns.isEmpty()) {
+            // A standby may be the first to take the lease after a restore.
+            jdbc.queryForList(ROUND, Long.class, destination).forEach(round -> lastRound = Math.max(lastRound, round));
+            return null;
+        }
+        return turns.get(0);
     }
 
     void committed(Turn turn, long beganAtNanos) {

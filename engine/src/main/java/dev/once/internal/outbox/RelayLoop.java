@@ -114,7 +114,7 @@ final class RelayLoop implements Runnable {
             if (turn == null) {
                 shared.queue().lock();
             }
-            lane.record();
+            lane.record(turn != null && !turn.takenOver() && !turn.restored() && !inDoubt);
         }
         if (turn == null) {
             return new Round(null, Claim.NOTHING);

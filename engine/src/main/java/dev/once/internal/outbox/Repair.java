@@ -61,13 +61,21 @@ final class Repair {
                         row.getObject(2, Long.class),
                         slice.after(Delivery.instant(row, 3), row.getLong(4))),
                 rows.parameters().toArray());
-        if (action != DeliveryAction.RESEND || slice.status() == DeliveryStatus.RETRYING) {
+        if (takesNewcomers(slice.status())) {
             return matches;
         }
-        // What this repair has resent may be unknown again by now, and that takes a new decision.
+        // What this repair has resent or released may be unknown by now, and that takes a new decision.
         return matches.stream()
                 .takeWhile(match -> !match.rest().afterTime().isAfter(began))
                 .toList();
+    }
+
+    private boolean takesNewcomers(DeliveryStatus status) {
+        return switch (status) {
+            case PENDING, HELD, READY, SENDING, RETRYING -> true;
+            case FAILED, UNKNOWN, DELIVERED, DISCARDED ->
+                action == DeliveryAction.DISCARD && filter.statuses().isEmpty();
+        };
     }
 
     private void change(List<Match> matches, DeliveryStatus status) {

@@ -36,11 +36,15 @@ final class TopicLane implements Lane {
     }
 
     @Override
-    public void record() {
+    public void record(boolean unbroken) {
         if (unrecorded == null) {
             return;
         }
-        rows.sent(unrecorded.delivered());
+        if (unbroken) {
+            rows.sent(unrecorded.delivered());
+        } else {
+            rows.sentById(unrecorded.delivered());
+        }
         unrecorded.refused().forEach(refusal -> rows.failed(refusal.message(), refusal.error()));
         if (unrecorded.unsent() == 0) {
             shared.floor().clearedBelow(scannedBelow);

@@ -61,6 +61,7 @@ final class TopicRows {
             update once.outbox
             set status = 'delivered', status_at = statement_timestamp(), attempts = attempts + 1, error = null from
             """ + IN_RUNS;
+    private static final String POSITIONS = "select position from once.outbox where id = any(?) order by position";
     private static final String FAIL = """
             update once.outbox
             set status = 'failed', status_at = statement_timestamp(), attempts = attempts + 1, error = ?
@@ -113,16 +114,25 @@ final class TopicRows {
         }
     }
 
-    /** Names the rows by runs of consecutive positions. A wider range could take in a row that committed late. */
     void sent(List<StoredMessage> inOrder) {
+        end(inOrder.stream().map(StoredMessage::position).toList());
+    }
+
+    /** The same, where the positions that were read can no longer be trusted. */
+    void sentById(List<StoredMessage> messages) {
+        end(jdbc.queryForList(POSITIONS, Long.class, SqlArrays.uuids(messages, StoredMessage::id)));
+    }
+
+    /** Names the rows by runs of consecutive positions. A wider range could take in a row that committed late. */
+    private void end(List<Long> inOrder) {
         List<Long> firsts = new ArrayList<>();
         List<Long> lasts = new ArrayList<>();
         for (int i = 0; i < inOrder.size(); i++) {
-            long position = inOrder.get(i).position();
-            if (i == 0 || inOrder.get(i - 1).position() != position - 1) {
+            long position = inOrder.get(i);
+            if (i == 0 || inOrder.get(i - 1) != position - 1) {
                 firsts.add(position);
             }
-            if (i == inOrder.size() - 1 || inOrder.get(i + 1).position() != position + 1) {
+            if (i == inOrder.size() - 1 || inOrder.get(i + 1) != position + 1) {
                 lasts.add(position);
             }
         }

@@ -59,7 +59,7 @@ final class WebhookLane implements Lane {
     }
 
     @Override
-    public void record() {
+    public void record(boolean unbroken) {
         rows.record(unrecorded);
         shared.queue()
                 .promote(unrecorded.stream()

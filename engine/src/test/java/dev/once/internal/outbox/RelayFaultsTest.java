@@ -200,6 +200,60 @@ class RelayFaultsTest {
         }
     }
 
+    @Test
+    void aStandbyThatTakesTheLeaseAfterARestoreNoticesItToo() {
+        try (Service service = Service.on(database).start()) {
+            service.jdbc.update("insert into once.destination values ('erp', gen_random_uuid(), 'infinity', 50)");
+            Lease standby = new Lease(service.jdbc, "erp");
+            assertThat(standby.take(null)).isNull();
+
+            service.jdbc.update("update once.destination set round = 7, lease_until = '-infinity'");
+
+            assertThat(standby.take(null)).isEqualTo(new Lease.Turn(51, true, true, false));
+        }
+    }
+
+    @Test
+    void aBatchFromBeforeARestoreDoesNotEndTheMessageThatHasItsPositionNow() {
+        try (Service service =
+                Service.on(database).topic("out", "never-written").start()) {
+            service.context.getBean(Relay.class).stop();
+            TopicRows rows = new TopicRows(service.jdbc, (Route.Topic)
+                    service.context.getBean(Routes.class).get("out"));
+            service.sendNumbers("out", 2, 2);
+            List<StoredMessage> batch = rows.next(0, 10);
+            service.jdbc.update("update once.outbox set id = gen_random_uuid(), data = '9' where data = '1'");
+
+            rows.sentById(batch);
+
+            assertThat(service.jdbc.queryForList("select data from once.outbox", String.class))
+                    .containsExactly("9");
+        }
+    }
+
+    @Test
+    void aRepairLeavesAloneWhatBecameUnknownWhileItRan() {
+        try (Partner erp = SandboxPartner.named("erp")
+                        .faults(Faults.NONE.losingAnswers(1))
+                        .start();
+                Service service = Service.on(database).set(erp.settings()).start()) {
+            service.deliveries.pause("erp", "until the first message has failed");
+            UUID head = service.send("erp", "k", 1);
+            UUID follower = service.send("erp", "k", 2);
+            service.jdbc.update("update once.outbox set status = 'failed', status_at = now() where id = ?", head);
+            service.deliveries.resume("erp");
+            service.await(follower, HELD);
+
+            long marked = service.deliveries.apply(
+                    DeliveryAction.MARK_DELIVERED,
+                    DeliveryFilter.of("erp"),
+                    done -> service.await(follower, UNKNOWN) != null);
+
+            assertThat(marked).isEqualTo(1);
+            assertThat(service.delivery(follower).status()).isEqualTo(UNKNOWN);
+        }
+    }
+
     private static long round(Service service) {
         return service.jdbc.queryForObject("select round from once.destination", Long.class);
     }
