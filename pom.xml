@@ -197,7 +197,7 @@
         <dependency>
           <groupId>org.testcontainers</groupId>
           <artifactId>testcontainers</artifactId>
-          <scope>provided</scope>
+          <scope>test</scope>
         </dependency>
       </dependencies>
     </profile>
