@@ -89,10 +89,8 @@ public final class Demo implements Callable<Integer> {
 
     /** Stock that runs out for the most popular products, then orders among likes. */
     private void generate(Consumer<Outgoing> action) {
-        SampleEvents shop = SampleEvents.seeded(seed)
-                .withSize(200, 5_000)
-                .withDuplicates(0.2)
-                .withEarly(0.02);
+        SampleEvents sized = SampleEvents.seeded(seed).withSize(200, 5_000);
+        SampleEvents shop = sized.withDuplicates(0.2);
         Consumer<SampleEvent> publish = event ->
                 action.accept(new Outgoing(event.type().topic(), event.data().key(), event.json(), false));
         List<SampleEvent> stock = shop.stock(1 + records / 16).limit(records).toList();
