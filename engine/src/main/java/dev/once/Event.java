@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param type the name under which its handler is registered
  * @param time the envelope's time, or else the record's timestamp
  * @param key the record's Kafka key, read as UTF-8
+ * @param partition where the record stands that brought it
+ * @param offset its offset there, which tells the later of two records even when one of them is redriven
  * @param data the typed payload
  */
 public record Event<T>(
@@ -19,4 +21,6 @@ public record Event<T>(
         String type,
         Instant time,
         @Nullable String key,
+        int partition,
+        long offset,
         T data) {}

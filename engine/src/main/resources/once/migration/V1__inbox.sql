@@ -93,6 +93,8 @@ create table once.parked_event (
     key_tag          bytea,
     size             integer not null,
     attempts         integer not null default 1,
+    -- It was parked in a backup that was restored, and may have been applied after that backup was taken.
+    in_doubt         boolean not null default false,
     parked_at        timestamptz not null default now(),
     -- When the timer next tries a waiting event.
     due_at           timestamptz not null default now() + interval '1 second'

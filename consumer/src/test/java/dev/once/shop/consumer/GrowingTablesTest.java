@@ -65,7 +65,7 @@ class GrowingTablesTest {
 
     private <T> void apply(BatchHandler<T> handler, int rows, LongFunction<T> data) {
         List<Event<T>> events = LongStream.range(next, next + rows)
-                .mapToObj(n -> new Event<>("id", "", "type", Instant.EPOCH, null, data.apply(n)))
+                .mapToObj(n -> new Event<>("id", "", "type", Instant.EPOCH, null, 0, 0, data.apply(n)))
                 .toList();
         BatchHandler.Fold<T> fold = handler.load(events);
         events.forEach(fold::apply);

@@ -109,7 +109,7 @@ class RacingBatchesTest {
 
     private <T> void commit(BatchHandler<T> handler, List<T> batch, Phaser bothHaveRead) {
         List<Event<T>> events = batch.stream()
-                .map(data -> new Event<>("id", "", "type", Instant.EPOCH, null, data))
+                .map(data -> new Event<>("id", "", "type", Instant.EPOCH, null, 0, 0, data))
                 .toList();
         try {
             transaction.executeWithoutResult(status -> {

@@ -79,6 +79,7 @@ public final class Applier {
         private int suspectFrom;
         private int suspectTo;
         private int races;
+        private int longest = Integer.MAX_VALUE;
 
         Run(List<Item> items, boolean obeysPause, boolean wakes, Listener listener) {
             this.items = items;
@@ -93,7 +94,7 @@ public final class Applier {
                 if (from < suspectTo) {
                     size = from < suspectFrom ? suspectFrom - from : Math.max(1, (suspectTo - from) / 2);
                 }
-                attempt(items.subList(from, from + Math.min(size, sizer.limit())));
+                attempt(items.subList(from, from + Math.min(size, Math.min(longest, sizer.limit()))));
             }
         }
 
@@ -141,10 +142,12 @@ public final class Applier {
             if (kind == Failures.Kind.TIMEOUT) {
                 evictFrozenOwners(failure);
             }
-            if (attempt.current >= 0) {
-                throw new Setback(failure, batch.subList(0, attempt.current + 1));
+            int suspects = attempt.current >= 0 ? attempt.current + 1 : attempt.handled ? batch.size() : 0;
+            // A live batch goes back and is narrowed by its backlogs, so that its other partitions flow meanwhile.
+            if (suspects <= 1 || batch.get(0).isLive()) {
+                throw new Setback(failure, batch.subList(0, suspects));
             }
-            throw new Setback(failure, attempt.handled ? batch : List.of());
+            longest = Math.max(1, suspects / 4);
         }
 
         /** An event is charged with a failure only once it has failed alone: it may have tripped over another's mess. */
@@ -163,10 +166,12 @@ public final class Applier {
                         Failures.name(failure));
                 item.fail(Failures.describe(failure));
             } else {
+                // The event, or a waiting one of its key? They take the same turns as before, each on its own.
+                Listener apart = (unused, result) -> listener.committed(List.of(), result);
+                new Run(attempt.dormant, obeysPause, false, apart).finish();
                 new Run(batch, obeysPause, false, listener).finish();
                 from++;
-                new Run(attempt.dormant, obeysPause, false, (unused, result) -> listener.committed(List.of(), result))
-                        .finish();
+                new Run(attempt.dormant, obeysPause, false, apart).finish();
             }
         }
 

@@ -82,7 +82,7 @@ final class BatchTransaction {
         List<Flawed> corrected = corrections.find(entries, parked.malformed());
         corrected.forEach(row -> ownRows.add(row.id()));
         if (parked.waiting() && attempt.wakes) {
-            entries = keyOrder.withWaiting(entries, ownRows);
+            entries = keyOrder.withWaiting(entries, ownRows, true);
             attempt.dormant = entries.stream()
                     .filter(entry -> entry.index < 0)
                     .map(entry -> entry.item)
@@ -102,13 +102,16 @@ final class BatchTransaction {
         List<UUID> keys = read(items, new Attempt(false, false, false)).keys();
         return database.call(timeout, () -> {
             List<Long> ownRows = parkedIds(items);
+            ownRows.removeIf(rehearsal.endedRows()::contains);
             List<Entry> entries = entries(items, parking.rows(ownRows, false));
             Map<UUID, Long> known = ledger.find(keys);
             staleClaims(entries).forEach(known::remove);
             rehearsal.addClaimsTo(known, keys);
             admission.admit(entries, checkpoints.read(), known);
             ownRows.addAll(rehearsal.endedRows());
-            keyOrder.hold(entries, parking.presence().holding(), ownRows);
+            Presence parked = parking.presence();
+            entries = parked.waiting() ? keyOrder.withWaiting(entries, ownRows, false) : entries;
+            keyOrder.hold(entries, parked.holding(), ownRows);
             return rehearsal.finish(entries);
         });
     }

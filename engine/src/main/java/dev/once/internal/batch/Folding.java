@@ -10,6 +10,7 @@ import dev.once.internal.envelope.Envelope;
 import dev.once.internal.envelope.KafkaRecord;
 import dev.once.internal.envelope.KeyTag;
 import dev.once.internal.envelope.Reading;
+import dev.once.internal.parking.ParkedRow;
 import dev.once.internal.parking.Reason;
 import dev.once.internal.position.Checkpoint;
 import dev.once.internal.position.Standing;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** Gives one batch's new events to the handler, in order, and after each applied event the waiting ones of its key. */
@@ -40,15 +40,24 @@ final class Folding {
                     envelope.type(),
                     envelope.time(),
                     entry.record().keyText(),
+                    entry.record().partition().number(),
+                    entry.record().offset(),
                     ((Reading.Valid) entry.reading).data());
         }
+    }
+
+    /** A key's waiting events by place, and how many events this batch had applied when they were last tried. */
+    private static final class Queue {
+        final NavigableMap<Long, Candidate> byPlace = new TreeMap<>();
+        long triedAt = -1;
     }
 
     private final ConsumerDefinition consumer;
     private final Standing standing;
     private final Attempt attempt;
     private final Refusals refusals;
-    private final Map<KeyTag, NavigableMap<Long, Candidate>> waiting = new HashMap<>();
+    private final Map<KeyTag, Queue> waiting = new HashMap<>();
+    private long applied;
 
     Folding(ConsumerDefinition consumer, Standing standing, Attempt attempt, Refusals refusals) {
         this.consumer = consumer;
@@ -90,11 +99,13 @@ final class Folding {
                 throw Cut.toFirst(next.entry.index / 2);
             }
             attempt.current = next.entry.index;
+            // What an event waits for may have come by another partition, so it is also tried before its key's next.
+            wake(fold, next, next.entry.place);
             apply(fold, next);
             if (next.entry.isParkedAs(Reason.WAITING)) {
                 keepWaiting(next);
-            } else if (next.entry.fate == Fate.APPLIED && !waiting.isEmpty()) {
-                wake(fold, waiting.get(KeyTag.of(next.entry.record().key())));
+            } else if (next.entry.fate == Fate.APPLIED) {
+                wake(fold, next, Long.MAX_VALUE);
             }
         }
     }
@@ -102,15 +113,19 @@ final class Folding {
     private void keepWaiting(Candidate candidate) {
         KeyTag key = KeyTag.of(candidate.entry.record().key());
         if (key != null) {
-            waiting.computeIfAbsent(key, unused -> new TreeMap<>()).put(candidate.entry.place, candidate);
+            waiting.computeIfAbsent(key, unused -> new Queue()).byPlace.put(candidate.entry.place, candidate);
         }
     }
 
-    /** Oldest first, and from the oldest again after each that is applied. */
-    private void wake(BatchHandler.Fold<Object> fold, @Nullable NavigableMap<Long, Candidate> ofKey) {
-        if (ofKey == null) {
+    /** Tries a key's waiting events up to a place: oldest first, and from the oldest again after each that is applied. */
+    private void wake(BatchHandler.Fold<Object> fold, Candidate sameKey, long before) {
+        Queue queue = waiting.isEmpty()
+                ? null
+                : waiting.get(KeyTag.of(sameKey.entry.record().key()));
+        if (queue == null || queue.triedAt == applied) {
             return;
         }
+        NavigableMap<Long, Candidate> ofKey = queue.byPlace.headMap(before, false);
         for (var next = ofKey.firstEntry(); next != null; ) {
             Entry entry = next.getValue().entry;
             apply(fold, next.getValue());
@@ -119,6 +134,7 @@ final class Folding {
             }
             next = entry.fate == Fate.APPLIED ? ofKey.firstEntry() : ofKey.higherEntry(next.getKey());
         }
+        queue.triedAt = queue.byPlace.ceilingKey(before) == null ? applied : -1;
     }
 
     private void apply(BatchHandler.Fold<Object> fold, Candidate candidate) {
@@ -128,6 +144,7 @@ final class Folding {
             entry.park(Reason.CONFLICT, String.valueOf(conflict.why()), false);
         } else if (!(outcome instanceof Outcome.Waiting waits)) {
             entry.fate = Fate.APPLIED;
+            applied++;
         } else if (entry.fate != Fate.DORMANT) {
             entry.park(Reason.WAITING, String.valueOf(waits.why()), false);
         }
@@ -136,7 +153,9 @@ final class Folding {
     private Outcome call(BatchHandler.Fold<Object> fold, Candidate candidate) {
         KafkaRecord record = candidate.entry.record();
         Checkpoint checkpoint = standing.checkpoints().get(record.partition());
-        boolean followsRestore = checkpoint != null && record.offset() < checkpoint.restoredTo();
+        ParkedRow row = candidate.entry.row;
+        boolean followsRestore =
+                (row != null && row.inDoubt()) || (checkpoint != null && record.offset() < checkpoint.restoredTo());
         EventCause cause = new EventCause(
                 candidate.entry, followsRestore, consumer.projectedTables().isEmpty());
         return refusals.call(record, candidate.calls++, () -> {

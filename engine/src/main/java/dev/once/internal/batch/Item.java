@@ -122,7 +122,7 @@ public final class Item {
         return parkedId != NONE;
     }
 
-    long parkedId() {
+    public long parkedId() {
         return parkedId;
     }
 }

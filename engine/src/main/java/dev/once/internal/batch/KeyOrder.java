@@ -33,7 +33,7 @@ final class KeyOrder {
     }
 
     /** The entries, and among them in order of place the waiting events of their keys. */
-    List<Entry> withWaiting(List<Entry> entries, Collection<Long> ownRows) {
+    List<Entry> withWaiting(List<Entry> entries, Collection<Long> ownRows, boolean inEarnest) {
         Set<KeyTag> keys = new HashSet<>();
         for (Entry entry : entries) {
             KeyTag key = entry.fate == Fate.OPEN ? KeyTag.of(entry.record().key()) : null;
@@ -41,8 +41,8 @@ final class KeyOrder {
                 keys.add(key);
             }
         }
-        List<ParkedRecord> waiting = keys.isEmpty() ? List.of() : parking.waitingOn(keys, ownRows);
-        if (entries.size() > SMALLEST_CUT && ParkingLookups.isFull(waiting)) {
+        List<ParkedRecord> waiting = keys.isEmpty() ? List.of() : parking.waitingOn(keys, ownRows, inEarnest);
+        if (inEarnest && entries.size() > SMALLEST_CUT && ParkingLookups.isFull(waiting)) {
             throw Cut.toFirst(entries.size() / 2);
         }
         List<Entry> all = new ArrayList<>(entries);

@@ -1,11 +1,12 @@
 package dev.once.internal.batch;
 
 import dev.once.internal.batch.Entry.Fate;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /** The memory of a dry run: what its earlier batches would have written. */
@@ -14,7 +15,7 @@ public final class Rehearsal {
     private static final int MAX_CLAIMS = 400_000;
 
     private final Map<UUID, Long> claims = new HashMap<>();
-    private final List<Long> endedRows = new ArrayList<>();
+    private final Set<Long> endedRows = new HashSet<>();
 
     /** The parked rows that would be gone by now. */
     public Collection<Long> endedRows() {
@@ -33,7 +34,7 @@ public final class Rehearsal {
     /** Takes each event that would go to the handler as applied. */
     BatchResult finish(List<Entry> entries) {
         for (Entry entry : entries) {
-            entry.fate = entry.fate == Fate.OPEN ? Fate.APPLIED : entry.fate;
+            entry.fate = entry.fate == Fate.OPEN || entry.fate == Fate.DORMANT ? Fate.APPLIED : entry.fate;
             if (entry.claimsNow() && claims.size() < MAX_CLAIMS) {
                 claims.put(entry.envelope().identity().key(), entry.envelope().fingerprint());
             }

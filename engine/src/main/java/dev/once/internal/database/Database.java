@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -70,11 +71,22 @@ public final class Database {
                 rollBack(status, e);
             } catch (RuntimeException broken) {
                 // Unlike a TransactionTemplate, this keeps the first failure, and logs no message that quotes data.
-                e.addSuppressed(broken);
+                if (e instanceof RuntimeException) {
+                    throw new Failures.ConnectionLost(e);
+                }
             }
             throw e;
         }
-        transactions.commit(status);
+        try {
+            transactions.commit(status);
+        } catch (RuntimeException e) {
+            // Spring rolls back after a failed commit. On a broken connection, the pool's stateless error hides the
+            // first.
+            throw NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException root
+                            && root.getSQLState() == null
+                    ? new Failures.ConnectionLost(e)
+                    : e;
+        }
         return result;
     }
 

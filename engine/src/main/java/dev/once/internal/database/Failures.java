@@ -36,6 +36,15 @@ public final class Failures {
         OUTAGE
     }
 
+    /** A transaction could not even be ended, so whatever else went wrong in it proves nothing against its work. */
+    static final class ConnectionLost extends RecoverableDataAccessException {
+        private static final long serialVersionUID = 1L;
+
+        ConnectionLost(Throwable cause) {
+            super("The connection to the database was lost", cause);
+        }
+    }
+
     private static final Set<String> TIMEOUT_STATES = Set.of("55P03", "57014", "25P03", "25P04");
     private static final Set<String> OUTAGE_STATES = Set.of("25006", "3D000", "55006", "XX001", "XX002");
     // Connection, authorization, resources, operator intervention, system error.
@@ -83,8 +92,8 @@ public final class Failures {
             return Kind.RACE;
         }
         // Spring calls a row that is too large for its index a resource failure. The database's own word comes first.
-        boolean poolIsEmpty = chain.stream().anyMatch(SQLTransientException.class::isInstance);
-        return anyOf(chain, OUTAGES) && (poolIsEmpty || sqlState(failure) == null) ? Kind.OUTAGE : Kind.OWN;
+        boolean unconnected = anyOf(chain, List.of(SQLTransientException.class, ConnectionLost.class));
+        return anyOf(chain, OUTAGES) && (unconnected || sqlState(failure) == null) ? Kind.OUTAGE : Kind.OWN;
     }
 
     public static boolean isNetwork(Throwable failure) {

@@ -1,7 +1,9 @@
 package dev.once.internal.envelope;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.utils.Utils;
@@ -32,9 +34,14 @@ public final class RationedBytes implements Deserializer<byte[]> {
             return null;
         }
         if (taken >= BYTES_A_POLL) {
+            // A header that has not been read keeps the whole unpacked record in memory.
+            Arrays.stream(headers.toArray()).forEach(header -> headers.remove(header.key()));
             return WITHHELD;
         }
         taken += data.remaining();
+        for (Header header : headers) {
+            taken += header.value() == null ? 0 : header.value().length;
+        }
         return Utils.toArray(data);
     }
 

@@ -10,6 +10,7 @@ import dev.once.internal.json.JsonValue;
 import dev.once.internal.json.MalformedException;
 import dev.once.internal.ledger.Identity;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -143,10 +144,11 @@ public final class RecordReader {
         JsonValue root;
         if (decoded != null) {
             root = with.scan(decoded.json());
-        } else if (value == null || value.length == 0 || value.length > MAX_BYTES) {
+        } else if (value == null || value.length == 0) {
             root = with.scan("{}");
         } else {
-            root = with.scan(value);
+            // Of a record that is too large, only the identity is sought.
+            root = with.scan(value.length > MAX_BYTES ? Arrays.copyOf(value, MAX_BYTES) : value);
         }
         return new Opened(with, settings.layout(), record.headers(), root);
     }

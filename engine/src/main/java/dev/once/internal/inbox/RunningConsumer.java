@@ -10,6 +10,7 @@ import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.ledger.Pruner;
 import dev.once.internal.parking.ParkedPages;
 import dev.once.internal.parking.ParkedPages.Extent;
+import dev.once.internal.parking.ParkingWrites;
 import dev.once.internal.parking.Selection;
 import dev.once.internal.position.Broker;
 import dev.once.internal.position.Checkpoints;
@@ -85,7 +86,10 @@ public final class RunningConsumer {
                 gate,
                 broker,
                 database,
-                new Positioner(name, group, settings.start(), broker, database, around.events()));
+                new Positioner(name, group, settings.start(), broker, database, restored -> {
+                    new ParkingWrites(database.jdbc(), name).doubtAll();
+                    around.events().publishEvent(restored);
+                }));
         membership = new Membership(
                 name,
                 () -> new Poller(kafkaConfig, definition.topics(), backlogs, this::readAhead, keeper::noteTruncation));
@@ -133,7 +137,9 @@ public final class RunningConsumer {
             return List.of(Trouble.of(Trouble.Kind.STOPPED, definition.name() + " is not running."));
         }
         List<Trouble> troubles = new ArrayList<>(keeper.troubles());
-        Stream.of(gate.trouble(), membership.trouble()).filter(Objects::nonNull).forEach(troubles::add);
+        Stream.of(gate.trouble(), membership.trouble(), redriver.trouble())
+                .filter(Objects::nonNull)
+                .forEach(troubles::add);
         troubles.addAll(backlogs.troubles(settings.timeout()));
         if (troubles.isEmpty()
                 && !(keeper.hasLookedAround()

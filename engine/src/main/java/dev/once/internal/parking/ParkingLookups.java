@@ -54,16 +54,13 @@ public final class ParkingLookups {
                 order by key_tag, topic, id limit 1) first
             """;
 
-    // A row that another transaction has locked is left to it.
-    private static final String WAITING =
-            ParkedRecord.upToBytes("""
+    private static final String WAITING = """
             select %s from once.parked_event
             where id = any(array(select id from unnest(?::bytea[]) k(tag), lateral (
                     select id from once.parked_event
                     where consumer = ? and reason = 'waiting' and key_tag between tag and tag order by key_tag offset 0) w
                 where id not in (select unnest(?::bigint[])) order by id limit %d))
-            for update skip locked
-            """.formatted(ParkedRecord.COLUMNS, MAX_WAITING_ROWS), MAX_WAITING_BYTES);
+""".formatted(ParkedRecord.COLUMNS, MAX_WAITING_ROWS);
 
     private static final String MALFORMED = """
             select id, ledger_key, topic, key_tag, holds
@@ -144,9 +141,14 @@ public final class ParkingLookups {
         return first;
     }
 
-    /** Locks and reads the oldest waiting records of these keys, as many as fit in memory. */
-    public List<ParkedRecord> waitingOn(Collection<KeyTag> keys, Collection<Long> except) {
-        return jdbc.query(WAITING, ParkedRecord::read, bytes(keys, KeyTag::bytes), consumer, longs(except));
+    /** The oldest waiting records of these keys, as many as fit in memory. One that is locked is left to its holder. */
+    public List<ParkedRecord> waitingOn(Collection<KeyTag> keys, Collection<Long> except, boolean lock) {
+        return jdbc.query(
+                ParkedRecord.upToBytes(lock ? WAITING + " for update skip locked" : WAITING, MAX_WAITING_BYTES),
+                ParkedRecord::read,
+                bytes(keys, KeyTag::bytes),
+                consumer,
+                longs(except));
     }
 
     /** Whether {@link #waitingOn} may have left some out. */

@@ -42,6 +42,8 @@ public final class ParkingWrites {
 
     private static final String REMOVE = "delete from once.parked_event where id = any(?)";
 
+    private static final String DOUBT_ALL = "update once.parked_event set in_doubt = true where not in_doubt";
+
     private static final String CLOSE = """
             with closed as (delete from once.parked_event where id = any(?) returning *)
             insert into once.closed_record
@@ -127,6 +129,11 @@ public final class ParkingWrites {
         if (!ids.isEmpty()) {
             jdbc.update(REMOVE, (Object) longs(ids));
         }
+    }
+
+    /** A restore takes back the history of every consumer, so this marks the rows of all. */
+    public void doubtAll() {
+        jdbc.update(DOUBT_ALL);
     }
 
     public void closeAsCorrected(Collection<Long> ids) {

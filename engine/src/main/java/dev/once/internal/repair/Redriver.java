@@ -16,6 +16,8 @@ import dev.once.internal.parking.Reason;
 import dev.once.internal.parking.Selection;
 import dev.once.internal.position.Checkpoints;
 import dev.once.internal.position.ConsumerLock;
+import dev.once.internal.position.Trouble;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Redriver {
     private static final int KEYS_A_RELEASE = 5_000;
+    private static final long STUCK_NANOS = Duration.ofSeconds(15).toNanos();
 
     /**
      * What a discard did.
@@ -39,6 +42,8 @@ public final class Redriver {
      */
     public record Discarded(long discarded, Tally released) {}
 
+    private record Stuck(long at, Trouble trouble) {}
+
     private final Applier applier;
     private final Database database;
     private final ParkedPages pages;
@@ -46,6 +51,7 @@ public final class Redriver {
     private final Checkpoints checkpoints;
     private final ConsumerLock lock;
     private final AtomicInteger operatorsAtWork = new AtomicInteger();
+    private volatile @Nullable Stuck stuck;
 
     public Redriver(String consumer, Applier applier, Database database) {
         this.applier = applier;
@@ -122,6 +128,12 @@ public final class Redriver {
         pass.over(Selection.ALL.reason(Reason.WAITING).and("due_at <= now()"));
     }
 
+    /** A held or waiting record that has lately met a setback of its own. */
+    public @Nullable Trouble trouble() {
+        Stuck last = stuck;
+        return last != null && System.nanoTime() - last.at() < STUCK_NANOS ? last.trouble() : null;
+    }
+
     private Pass unattended(BooleanSupplier running) {
         return new Pass(true, null, (tally, done, total) -> running.getAsBoolean(), 0);
     }
@@ -140,7 +152,7 @@ public final class Redriver {
 
     /** One walk over parked records, and its counts. */
     private final class Pass implements Applier.Listener {
-        private final boolean obeysPause;
+        private final boolean unattended;
         private final @Nullable Rehearsal rehearsal;
         private final Progress progress;
         private final long total;
@@ -150,8 +162,8 @@ public final class Redriver {
         private boolean freedAny;
         private boolean wanted;
 
-        Pass(boolean obeysPause, @Nullable Rehearsal rehearsal, Progress progress, long total) {
-            this.obeysPause = obeysPause;
+        Pass(boolean unattended, @Nullable Rehearsal rehearsal, Progress progress, long total) {
+            this.unattended = unattended;
             this.rehearsal = rehearsal;
             this.progress = progress;
             this.total = total;
@@ -170,12 +182,33 @@ public final class Redriver {
                     return;
                 }
                 List<Item> items = page.stream().map(Item::parked).toList();
+                after = apply(items).parkedId();
+            }
+        }
+
+        /** Returns the last item that it has dealt with. With no one watching, it passes over one that is stuck. */
+        private Item apply(List<Item> items) {
+            try {
                 if (rehearsal == null) {
-                    applier.apply(items, obeysPause, this);
+                    applier.apply(items, unattended, this);
                 } else {
                     committed(items, applier.rehearse(items, rehearsal));
                 }
-                after = page.get(page.size() - 1).row().id();
+                return items.get(items.size() - 1);
+            } catch (Setback setback) {
+                if (!unattended
+                        || setback.suspects().size() != 1
+                        || !items.contains(setback.suspects().get(0))) {
+                    throw setback;
+                }
+                Item item = setback.suspects().get(0);
+                stuck = new Stuck(
+                        System.nanoTime(),
+                        Trouble.of(
+                                Trouble.Kind.RETRYING,
+                                "The parked record %s cannot be applied: %s. It is being retried; once parked shows it."
+                                        .formatted(item.record(), setback.getMessage())));
+                return item;
             }
         }
 

@@ -1,10 +1,15 @@
 package dev.once.internal.inbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.once.internal.position.Trouble;
 import dev.once.stack.Database;
 import dev.once.stack.FaultProxy;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 class DatabaseFaultsTest extends Scene {
 
@@ -21,6 +26,32 @@ class DatabaseFaultsTest extends Scene {
     @Scenario
     void aSessionThatHangsInMidCopyIsMadeToLetGoOfItsLocks() {
         assertSurvives(FaultProxy.Trap.STALL_IN_COPY);
+    }
+
+    @Scenario
+    void aConnectionThatBreaksJustBeforeCommitOrBehindAHandlersBackParksNothing() {
+        AtomicInteger calls = new AtomicInteger();
+        send("k", credit("e0", 1));
+        Instance instance = start((consumer, jdbc) -> consumer.on("credit", Credit.class, event -> {
+            book(event, jdbc);
+            int backend = jdbc.queryForObject("select pg_backend_pid()", Integer.class);
+            Runnable cut = () -> sql.queryForList("select pg_terminate_backend(?, 10000)", backend);
+            if (calls.incrementAndGet() == 1) {
+                TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void beforeCommit(boolean readOnly) {
+                        cut.run();
+                    }
+                });
+            } else if (calls.get() == 2) {
+                cut.run();
+                assertThatThrownBy(() -> jdbc.execute("select 1")).isInstanceOf(DataAccessException.class);
+                throw new IllegalStateException("an error that hides its cause");
+            }
+        }));
+
+        assertAllApplied(instance, 1);
+        assertThat(calls).hasValue(3);
     }
 
     @Scenario

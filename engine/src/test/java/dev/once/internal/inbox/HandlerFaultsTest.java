@@ -2,11 +2,6 @@ package dev.once.internal.inbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.once.BatchHandler;
-import dev.once.Event;
-import dev.once.EventConsumer;
-import dev.once.NotYet;
-import dev.once.Outcome;
 import dev.once.internal.batch.Tally;
 import dev.once.internal.position.Trouble;
 import java.io.IOException;
@@ -14,14 +9,12 @@ import java.sql.Connection;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -40,7 +33,7 @@ class HandlerFaultsTest extends Scene {
     @Scenario
     void oneEventThatBreaksAConstraintInABatchStatementIsFound() {
         sql.execute("alter table effect add constraint not_this_one check (id <> 'e1234')");
-        assertOnlyEvent1234Fails(HandlerFaultsTest::bookingInBatches);
+        assertOnlyEvent1234Fails(SceneApplication::bookingInBatches);
         assertThat(errorOf("e1234")).contains("not_this_one");
     }
 
@@ -49,7 +42,7 @@ class HandlerFaultsTest extends Scene {
         sql.execute("create table known (id text primary key)");
         sql.execute("insert into known select 'e' || i from generate_series(0, 4999) i where i <> 1234");
         sql.execute("alter table effect add foreign key (id) references known deferrable initially deferred");
-        assertOnlyEvent1234Fails(HandlerFaultsTest::bookingInBatches);
+        assertOnlyEvent1234Fails(SceneApplication::bookingInBatches);
     }
 
     @Scenario
@@ -218,51 +211,6 @@ class HandlerFaultsTest extends Scene {
     }
 
     @Scenario
-    void anEventThatIsNotYetDueRollsBackAndIsTriedBeforeItsKeysNextEvent() {
-        List.of(3, 2).forEach(step -> send("k", credit("s" + step, step)));
-        start(HandlerFaultsTest::bookingInSteps);
-        drain();
-        assertThat(parked()).containsExactly("s3:waiting", "s2:waiting");
-        assertThat(effects()).isEmpty();
-
-        send(List.of(
-                record(0, "k", credit("s5", 5)), record(0, "k", credit("s1", 1)), record(0, "k", credit("s4", 4))));
-        drain();
-        assertThat(effects()).containsExactly("s1", "s2", "s3", "s4", "s5");
-        assertThat(parked()).isEmpty();
-        assertThat(number("select count(*) from once.ledger where status = 'applied'"))
-                .isEqualTo(5);
-    }
-
-    @Scenario
-    void theTimerTriesAnEventThatWaitsForAnotherKey() {
-        send(null, credit("s2", 2));
-        start(HandlerFaultsTest::bookingInSteps);
-        drain();
-        send("other", credit("s1", 1));
-
-        awaitEffects(List.of("s1", "s2"));
-    }
-
-    @Scenario
-    void aWaitingEventThatFailsWhenWokenIsChargedItselfAndHoldsItsKey() {
-        sql.execute("alter table effect add check (id <> 's2')");
-        send("k", credit("s2", 2));
-        start((consumer, jdbc) -> consumer.on("credit", Credit.class, event -> {
-            if (event.id().equals("s2") && jdbc.queryForObject("select count(*) = 0 from effect", Boolean.class)) {
-                throw new NotYet("s1 comes first");
-            }
-            book(event, jdbc);
-        }));
-        drain();
-        send(List.of(record(0, "k", credit("s1", 1)), record(0, "k", credit("s3", 3))));
-        drain();
-
-        assertThat(effects()).containsExactly("s1");
-        assertThat(parked()).containsExactly("s2:failed", "s3:held");
-    }
-
-    @Scenario
     void anUnorderedConsumerHoldsNothing() {
         send("k", credit("bad", "null"));
         send("k", credit("a", 1));
@@ -313,38 +261,5 @@ class HandlerFaultsTest extends Scene {
         return join(ADMIN.describeConsumerGroups(List.of(name)).all()).get(name).members().stream()
                 .map(MemberDescription::consumerId)
                 .toList();
-    }
-
-    /** Each credit must follow the one whose amount is one less. It is booked first and asks afterwards. */
-    private static void bookingInSteps(EventConsumer.Builder consumer, JdbcTemplate jdbc) {
-        consumer.on("credit", Credit.class, event -> {
-            long last = jdbc.queryForObject("select coalesce(max(amount), 0) from effect", Long.class);
-            book(event, jdbc);
-            if (event.data().amount() != last + 1) {
-                throw new NotYet("step " + (last + 1) + " comes first");
-            }
-        });
-    }
-
-    private static void bookingInBatches(EventConsumer.Builder consumer, JdbcTemplate jdbc) {
-
-        consumer.<Credit>onBatch(Map.of("credit", Credit.class), events -> new Booking(jdbc));
-    }
-
-    private record Booking(JdbcTemplate jdbc, List<String> ids) implements BatchHandler.Fold<Credit> {
-        Booking(JdbcTemplate jdbc) {
-            this(jdbc, new ArrayList<>());
-        }
-
-        @Override
-        public Outcome apply(Event<Credit> event) {
-            ids.add(event.id());
-            return Outcome.APPLIED;
-        }
-
-        @Override
-        public void store() {
-            jdbc.update("insert into effect (id) select unnest(?::text[])", (Object) ids.toArray(String[]::new));
-        }
     }
 }

@@ -43,6 +43,28 @@ class PositionFaultsTest extends Scene {
     }
 
     @Scenario
+    void aRecordThatIsParkedInTheBackupMayHaveBeenAppliedSince() {
+        topic(2);
+        send(List.of(record(1, "parked", "{\"eventId\":\"p\",\"type\":\"debit\",\"amount\":1}")));
+        try (Instance unused = start()) {
+            drain();
+        }
+        backUp();
+        send(List.of(record(0, "k", credit("a", 1))));
+        try (Instance unused = start()) {
+            drain();
+        }
+        restore();
+        List<Boolean> marks = new CopyOnWriteArrayList<>();
+        Instance instance = start((consumer, jdbc) -> consumer.on("credit", Credit.class, event -> {})
+                .on("debit", Credit.class, event -> marks.add(Cause.current().followsRestore())));
+        drain();
+        instance.redriveAll();
+
+        assertThat(marks).containsExactly(true);
+    }
+
+    @Scenario
     void aRestoreUnderARunningInstanceIsNoticedWithNoNewRecord() {
         applyAndStop("a");
         backUp();

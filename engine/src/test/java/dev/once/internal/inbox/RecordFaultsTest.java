@@ -193,7 +193,7 @@ class RecordFaultsTest extends Scene {
         Instance instance = start(booking((event, jdbc) -> assertNotBroken(broken)));
         drain();
 
-        assertThat(parked()).containsExactly("large:failed", "?:malformed");
+        assertThat(parked()).containsExactly("large:failed", "large:malformed");
         assertThat(number("select sum(length(record_value)) from once.parked_event"))
                 .isEqualTo(2L * RecordReader.MAX_BYTES + 1);
         broken.set(false);
@@ -206,7 +206,8 @@ class RecordFaultsTest extends Scene {
         var compressing = newProducer(Map.of("compression.type", "zstd", "batch.size", 8 << 20, "linger.ms", 200));
         String padding = "x".repeat(1 << 20);
         ids("e", 40).forEach(id -> {
-            var unused = compressing.send(record(0, "k", credit(id, "1,\"note\":\"" + padding + "\"")));
+            var unused =
+                    compressing.send(record(0, "k", credit(id, "1,\"note\":\"" + padding + "\""), "note", padding));
         });
         compressing.flush();
         Instance instance = start();
@@ -230,6 +231,17 @@ class RecordFaultsTest extends Scene {
         assertThat(effects()).containsExactly("a", "b", "c", "d");
         assertThat(parked()).isEmpty();
         assertThat(instance.replayAll()).isEqualTo(new Tally(0, 5, 0, 0));
+    }
+
+    @Scenario
+    void aRecordThatWasTooLargeIsCorrectedByASmallerOne() {
+        send("k", credit("a", "1,\"note\":\"" + "x".repeat(RecordReader.MAX_BYTES) + "\""));
+        send("k", credit("a", 1));
+        start();
+        drain();
+
+        assertThat(effects()).containsExactly("a");
+        assertThat(parked()).isEmpty();
     }
 
     @Scenario

@@ -54,6 +54,24 @@ class RepairTest extends Scene {
     }
 
     @Scenario
+    void aRedriveThatTimesOutGoesOnInSmallerBatches() {
+        set("timeout", "1s");
+        sendCredits(ids("e", 300), 1);
+        sql.execute("alter table effect add constraint broken check (id <> 'e0')");
+        Instance instance = start(SceneApplication::bookingInBatches);
+        drain();
+        sql.execute("""
+                alter table effect drop constraint broken;
+                create function slow() returns trigger language plpgsql as $$
+                begin perform pg_sleep(2) from added having count(*) > 20; return null; end $$;
+                create trigger slow after insert on effect referencing new table as added execute function slow()
+                """);
+
+        assertThat(instance.redriveAll()).isEqualTo(new Tally(300, 0, 0, 0));
+        assertThat(effects()).isEqualTo(ids("e", 300));
+    }
+
+    @Scenario
     void aHeldEventCannotBeRedrivenPastItsHead() {
         sendCredits(ids("e", 2), 1);
         Instance instance = start(firstFails);

@@ -1,9 +1,13 @@
 package dev.once.internal.inbox;
 
+import dev.once.BatchHandler;
 import dev.once.Event;
 import dev.once.EventConsumer;
+import dev.once.Outcome;
 import dev.once.internal.database.DatabaseAutoConfiguration;
 import dev.once.internal.ledger.LedgerAutoConfiguration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -80,5 +84,27 @@ public class SceneApplication {
                 event.id(),
                 key,
                 event.data().amount());
+    }
+
+    static void bookingInBatches(EventConsumer.Builder consumer, JdbcTemplate jdbc) {
+
+        consumer.<Credit>onBatch(Map.of("credit", Credit.class), events -> new Booking(jdbc));
+    }
+
+    private record Booking(JdbcTemplate jdbc, List<String> ids) implements BatchHandler.Fold<Credit> {
+        Booking(JdbcTemplate jdbc) {
+            this(jdbc, new ArrayList<>());
+        }
+
+        @Override
+        public Outcome apply(Event<Credit> event) {
+            ids.add(event.id());
+            return Outcome.APPLIED;
+        }
+
+        @Override
+        public void store() {
+            jdbc.update("insert into effect (id) select unnest(?::text[])", (Object) ids.toArray(String[]::new));
+        }
     }
 }
