@@ -97,11 +97,6 @@ public final class BulkInsert {
             return this;
         }
 
-        public Row smallint(short value) {
-            room(6).putInt(2).putShort(value);
-            return this;
-        }
-
         public Row integer(int value) {
             room(8).putInt(4).putInt(value);
             return this;
