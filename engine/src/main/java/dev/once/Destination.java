@@ -69,6 +69,9 @@ public record Destination(
         /** The first 64 KiB of the body, read as UTF-8. */
         String body();
 
+        /** The body without the destination's secrets, which a partner may echo. This is the one to store or show. */
+        String redactedBody();
+
         /** Reads the body as JSON. */
         <T> T body(Class<T> type);
 

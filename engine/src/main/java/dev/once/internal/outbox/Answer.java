@@ -44,6 +44,11 @@ final class Answer implements Destination.Reply {
     }
 
     @Override
+    public String redactedBody() {
+        return redaction.apply(body());
+    }
+
+    @Override
     public <T> T body(Class<T> type) {
         return json.readValue(body.bytes(), type);
     }

@@ -72,6 +72,7 @@ public class OutboxAutoConfiguration {
             ObjectProvider<Destination> hooks,
             ObjectProvider<ProducerFactory<?, ?>> factories,
             ObjectProvider<KafkaProperties> kafka,
+            ObjectProvider<TopicCheck> checks,
             ObjectProvider<JsonMapper> json) {
         // Boot's factory has the connection details and SSL bundles worked in.
         ProducerFactory<?, ?> factory = factories.getIfUnique();
@@ -79,7 +80,8 @@ public class OutboxAutoConfiguration {
                 factory == null
                         ? KafkaConfigBuilder.of(kafka.getIfUnique(KafkaProperties::new))
                                 .producer()::build
-                        : factory::getConfigurationProperties);
+                        : factory::getConfigurationProperties,
+                checks.stream().toList());
         return new Lanes(routes, hooks.stream().toList(), producers, json.getIfUnique(JsonMapper::shared));
     }
 

@@ -1,6 +1,7 @@
 package dev.once.internal.outbox;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -11,12 +12,15 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /** Makes a producer for each topic, so that one that is stuck fills no buffer of another. */
 final class Producers {
     private final Supplier<Map<String, Object>> applicationSettings;
+    private final List<TopicCheck> checks;
 
-    Producers(Supplier<Map<String, Object>> applicationSettings) {
+    Producers(Supplier<Map<String, Object>> applicationSettings, List<TopicCheck> checks) {
+        this.checks = checks;
         this.applicationSettings = applicationSettings;
     }
 
     Producer<byte[], byte[]> open(Route.Topic route) {
+        checks.forEach(check -> check.requireReady(route.topic()));
         Map<String, Object> settings = new HashMap<>(applicationSettings.get());
         settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
         settings.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, 2);

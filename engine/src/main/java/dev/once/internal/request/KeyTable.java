@@ -27,12 +27,12 @@ final class KeyTable {
         from once.idempotency_key where idempotency_key = ? and id = ?
         """;
 
-    // One round trip. The probe is a statement of its own, so it takes its snapshot under the lock and sees the row of
-    // whoever held the lock before. The timeout frees the key of an instance that is frozen or cut off. The probe's
-    // plan
-    // is cached, and one that was made for a small table would go on scanning it through a burst.
+    // One round trip. The probe is a statement of its own, so it takes its snapshot under the lock and sees the row
+    // of whoever held the lock before. The timeouts free the key of a frozen instance, and the connections of those
+    // who wait for its rows. The probe's plan is cached, and one made for a small table would scan it through a burst.
     private static final String LOCK_AND_FIND = """
         select pg_try_advisory_xact_lock(?), set_config('idle_in_transaction_session_timeout', ?, true),
+               case current_setting('lock_timeout') when '0' then set_config('lock_timeout', ?, true) end,
                set_config('enable_seqscan', 'off', true);
         """ + FIND + "; set local enable_seqscan to default";
 
@@ -92,8 +92,9 @@ final class KeyTable {
         statement.getConnection().setNetworkTimeout(Runnable::run, timeoutMillis);
         statement.setLong(1, request.id().getMostSignificantBits());
         statement.setString(2, Integer.toString(timeoutMillis));
-        statement.setString(3, request.key());
-        statement.setObject(4, request.id());
+        statement.setString(3, Integer.toString(timeoutMillis / 6));
+        statement.setString(4, request.key());
+        statement.setObject(5, request.id());
         statement.execute();
         ResultSet lock = statement.getResultSet();
         boolean locked = lock.next() && lock.getBoolean(1);

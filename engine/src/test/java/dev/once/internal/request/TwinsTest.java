@@ -106,6 +106,18 @@ class TwinsTest {
     }
 
     @Test
+    void aRequestGivesUpOnALockThatStaysTakenAndLeavesItsKeyFree() {
+        patient.bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+            patient.db.sql("lock table entry").update();
+
+            assertThat(hasty.post("/sales", "k", SALE).statusCode()).isGreaterThanOrEqualTo(400);
+            assertThat(patient.count("pg_locks where not granted")).isZero();
+        });
+
+        assertThat(patient.post("/sales", "k", SALE).statusCode()).isEqualTo(201);
+    }
+
+    @Test
     void twinsThatAreRefusedAllSeeOneRefusal() {
         List<String> refusals = IntStream.range(0, 40)
                 .mapToObj(i -> (i % 2 == 0 ? patient : hasty).postAsync("/thrown?status=402", "k", ""))

@@ -10,7 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.once.shop.producer.Client.Reply;
 import dev.once.stack.sandbox.Partner;
 import dev.once.stack.sandbox.Received;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -198,6 +202,25 @@ class CheckoutTest {
         Shop.until(
                 () -> !consumer.get("/api/v1/users/2/likes").json().get("likes").isEmpty());
         assertThat(consumer.get("/api/v1/products/" + product).text("likes")).isEqualTo("1");
+    }
+
+    @Test
+    void paymentsDoNotQueueUpBehindAConsumerThatHangs() throws IOException {
+        List<String> orders = List.of(confirmedOrder(), confirmedOrder(), confirmedOrder());
+        try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+                var cutOff = Shop.startProducer(Map.of("shop.consumer-url", new Client(silent.getLocalPort()).url()))) {
+            Client client = Shop.clientOf(cutOff);
+            silent.setSoTimeout((int) Shop.AT_MOST.toMillis());
+            client.post(path(orders.get(0), "payments"), "").isProblem(503, "does not answer");
+            silent.accept().close();
+
+            var probe = client.send("POST", path(orders.get(1), "payments"), Client.newKey(), "");
+            try (var unused = silent.accept()) {
+                client.post(path(orders.get(2), "payments"), "").isProblem(503, "does not answer");
+                assertThat(probe).isNotDone();
+                probe.join().isProblem(503, "does not answer");
+            }
+        }
     }
 
     @Test

@@ -5,7 +5,7 @@ import static dev.once.shop.producer.Shop.producerDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.once.stack.Programs;
+import dev.once.stack.Chromium;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,24 +37,12 @@ class StorefrontTest {
 
     @BeforeAll
     static void openBrowser() {
-        assumeTrue(
-                Programs.isThereOrRequired("chromium") && Programs.isThereOrRequired("chromedriver"),
-                "chromium and chromedriver are not both on the PATH");
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(Programs.find("chromium").orElseThrow().toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage")
-                .addArguments("--no-first-run", "--disable-background-networking", "--disable-sync")
-                .addArguments("--disable-component-update", "--no-proxy-server")
-                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        if ("root".equals(System.getProperty("user.name"))) {
-            options.addArguments("--no-sandbox");
-        }
+        assumeTrue(Chromium.isThereOrRequired(), Chromium.MISSING);
         browser = new ChromeDriver(
                 new ChromeDriverService.Builder()
-                        .usingDriverExecutable(
-                                Programs.find("chromedriver").orElseThrow().toFile())
+                        .usingDriverExecutable(Chromium.driver())
                         .build(),
-                options);
+                new ChromeOptions().setBinary(Chromium.program()).addArguments(Chromium.arguments()));
         browser.manage().timeouts().implicitlyWait(Shop.AT_MOST);
     }
 

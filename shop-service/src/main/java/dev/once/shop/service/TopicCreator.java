@@ -1,17 +1,22 @@
 package dev.once.shop.service;
 
+import dev.once.internal.outbox.TopicCheck;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,16 +26,17 @@ import org.springframework.core.NestedExceptionUtils;
  * Creates the service's missing topics, in the background and for as long as it takes. {@code KafkaAdmin} would block
  * start-up, give up on a broker that is down, and add partitions to a topic that exists.
  */
-final class TopicCreator implements AutoCloseable {
+final class TopicCreator implements TopicCheck, AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(TopicCreator.class);
     private static final int PARTITIONS = 8;
 
     // A record of 8 MiB, with room for its key and headers.
     private static final Map<String, String> CONFIG = Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "10485760");
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
     private final Map<String, Object> client;
     private final List<String> topics;
+    private final CountDownLatch brokerAsked = new CountDownLatch(1);
     private final Thread thread = new Thread(this::createUntilDone, "shop-topics");
 
     private TopicCreator(Map<String, Object> client, List<String> topics) {
@@ -85,8 +91,24 @@ final class TopicCreator implements AutoCloseable {
                 .filter(topic -> !existing.contains(topic))
                 .map(topic -> new NewTopic(topic, Optional.of(PARTITIONS), Optional.empty()).configs(CONFIG))
                 .toList();
-        admin.createTopics(missing).all().get();
+        try {
+            admin.createTopics(missing).all().get();
+        } finally {
+            // Also after a refusal: a topic that an operator has to make must not hold up those that are there.
+            brokerAsked.countDown();
+        }
         missing.forEach(topic -> log.info("Created the topic {} with {} partitions", topic.name(), PARTITIONS));
+    }
+
+    @Override
+    public void requireReady(String topic) {
+        try {
+            if (topics.contains(topic) && !brokerAsked.await(2, TimeUnit.SECONDS)) {
+                throw new TimeoutException("The broker has not been reached to create the topic " + topic);
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     @Override

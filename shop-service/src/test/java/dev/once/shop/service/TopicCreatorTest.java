@@ -1,6 +1,7 @@
 package dev.once.shop.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.once.stack.Stack;
@@ -22,13 +23,16 @@ class TopicCreatorTest {
         Map<String, Object> client = Map.of("bootstrap.servers", stack.bootstrapServers(), "max.request.size", 9 << 20);
         stack.stopKafka();
 
-        try (var unused = TopicCreator.start(client, List.of("old", "new"));
+        try (var creator = TopicCreator.start(client, List.of("old", "new"));
                 Admin admin = Admin.create(client);
                 var producer = new KafkaProducer<>(client, new ByteArraySerializer(), new ByteArraySerializer())) {
+            assertThatThrownBy(() -> creator.requireReady("new")).hasMessageContaining("has not been reached");
+            creator.requireReady("not-ours");
             stack.startKafka();
             await().atMost(Duration.ofMinutes(2))
                     .until(() -> admin.listTopics().names().get().contains("new"));
 
+            creator.requireReady("new");
             var topics =
                     admin.describeTopics(List.of("old", "new")).allTopicNames().get();
             assertThat(topics.get("old").partitions()).hasSize(2);

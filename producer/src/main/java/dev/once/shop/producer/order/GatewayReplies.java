@@ -55,7 +55,7 @@ class GatewayReplies {
         Status status = reply.isSuccess() ? Status.SUCCEEDED : Status.DECLINED;
         orders.lock(asked.orderId());
         db.sql(SETTLE)
-                .params(status.name(), reply.body().replace('\0', '\uFFFD'), asked.orderId(), id)
+                .params(status.name(), reply.redactedBody().replace('\0', '\uFFFD'), asked.orderId(), id)
                 .query(Transfer.class)
                 .optional()
                 .ifPresent(this::announce);

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +28,8 @@ public class ConsumerReads {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     private final RestClient consumer;
+    private final Semaphore probe = new Semaphore(1);
+    private volatile boolean away;
 
     public record OrderStatus(String status, @Nullable String reason) {}
 
@@ -66,16 +69,39 @@ public class ConsumerReads {
                 .collect(Collectors.toSet());
     }
 
+    // While the consumer is away, one request at a time finds out whether it is back. Otherwise the retries of payments
+    // would fill the connection pool with their waiting.
     private <T> Optional<T> get(Class<T> type, String path, Object... values) {
+        boolean probing = away;
+        if (probing && !probe.tryAcquire()) {
+            throw unavailable();
+        }
+        try {
+            Optional<T> answer = ask(type, path, values);
+            away = false;
+            return answer;
+        } catch (RestClientException e) {
+            away = true;
+            log.warn("The consumer does not answer. Check shop.consumer-url and shop.consumer-key: {}", e.toString());
+            throw unavailable();
+        } finally {
+            if (probing) {
+                probe.release();
+            }
+        }
+    }
+
+    private <T> Optional<T> ask(Class<T> type, String path, Object... values) {
         try {
             return Optional.ofNullable(
                     consumer.get().uri(path, values).retrieve().body(type));
         } catch (HttpClientErrorException.NotFound e) {
             return Optional.empty();
-        } catch (RestClientException e) {
-            log.warn("The consumer does not answer. Check shop.consumer-url and shop.consumer-key: {}", e.toString());
-            throw Refusal.notYet(
-                    HttpStatus.SERVICE_UNAVAILABLE, "The service that keeps orders and stock does not answer.");
         }
+    }
+
+    private static Refusal unavailable() {
+        return Refusal.notYet(
+                HttpStatus.SERVICE_UNAVAILABLE, "The service that keeps orders and stock does not answer.");
     }
 }
