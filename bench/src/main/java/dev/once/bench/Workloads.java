@@ -17,6 +17,9 @@ import dev.once.bench.outbox.DeadPartner;
 import dev.once.bench.outbox.SmallHeap;
 import dev.once.bench.outbox.ToKafka;
 import dev.once.bench.outbox.ToWebhook;
+import dev.once.bench.operator.BesideLiveTraffic;
+import dev.once.bench.operator.Lookups;
+import dev.once.bench.operator.Redrive;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,6 +45,9 @@ final class Workloads {
         all.add(new Charges());
         all.add(new TwinStorms());
         all.add(new LargeLedger());
+        all.add(new Lookups());
+        all.add(new Redrive());
+        all.add(new BesideLiveTraffic());
         return all;
     }
 }

@@ -67,6 +67,17 @@ class ActionsTest {
         assertThat(get("applied?key=seen").path("events")).isEmpty();
     }
 
+    @Test
+    void discardingAConflictByItsIdNeverTakesTheRealEventAlong() {
+        park("twin", 1);
+        order("twin-1", "other", "different");
+        settle();
+
+        assertThat(Shop.api("POST", "discard?id=twin-1&execute=true").body()).contains("--row or --reason");
+        carryOut("discard", "id=twin-1&reason=conflict");
+        assertThat(get("parked").path("events").findValuesAsString("reason")).containsExactly("failed");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             redrive?                              | ids, a filter, or --all

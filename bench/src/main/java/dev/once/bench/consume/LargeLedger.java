@@ -57,6 +57,11 @@ public final class LargeLedger implements Workload {
         Sql.drop(bench.stack(), filled);
     }
 
+    /** The shop's tables, with a full ledger whose rows all have origin 0. */
+    public static Database withRandomKeys(Bench bench) {
+        return fill(bench, ANY_KEY);
+    }
+
     private static Database fill(Bench bench, double keys) {
         Database database = ShopTables.create(bench.stack());
         JdbcTemplate jdbc = Sql.on(database);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,8 +32,9 @@ abstract class ActionCommand extends OperatorCommand {
                 requireAllFound(answers);
             }
             if (executes()) {
+                List<Service> acting = answers.isEmpty() ? services : withSomethingToDo(services, answers);
                 answers.clear();
-                for (Service service : services) {
+                for (Service service : acting) {
                     answers.add(execute(service, query, bar));
                 }
             }
@@ -59,6 +61,13 @@ abstract class ActionCommand extends OperatorCommand {
             throw Failure.wrongInput("Each service numbers its own rows. Say which you mean with --consumer.");
         }
         return consuming.isEmpty() ? all.subList(0, 1) : consuming;
+    }
+
+    private static List<Service> withSomethingToDo(List<Service> services, List<JsonNode> previews) {
+        return IntStream.range(0, services.size())
+                .filter(i -> previews.get(i).path("parkedGroups").size() + previews.get(i).path("deliveryGroups").size() > 0)
+                .mapToObj(services::get)
+                .toList();
     }
 
     private JsonNode execute(Service service, Query query, Bar bar) throws InterruptedException {

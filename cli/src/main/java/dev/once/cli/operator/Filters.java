@@ -76,7 +76,7 @@ final class Filters {
                 order = 12,
                 paramLabel = "TIME",
                 description =
-                        "From this time: 2027-01-31, 2027-01-31T09:00 (both UTC), 2027-01-31T09:00+09:00, or how long ago: 30m, 2h, 7d.")
+                        {"From this time, or this long ago: 30m, 2h, 7d.", "2027-01-31 and 2027-01-31T09:00 are UTC; or add +09:00."})
         @Nullable
         String since;
 

@@ -136,10 +136,31 @@ abstract class OperatorCommand implements Callable<Integer> {
             String ofUp = token == null ? up.token() : token;
             return List.of(new Service(up.consumerUrl(), ofUp), new Service(up.producerUrl(), ofUp));
         }
-        return addresses.stream()
+        List<Service> services = addresses.stream()
                 .distinct()
                 .map(address -> new Service(address, secret.isBlank() ? tokenOfUp(address) : secret))
                 .toList();
+        if (services.size() > 1) {
+            refuseTwins(services);
+        }
+        return services;
+    }
+
+    // Two instances of one service would count everything twice, and act twice.
+    private static void refuseTwins(List<Service> services) {
+        Set<String> names = new LinkedHashSet<>();
+        for (Service service : services) {
+            String name;
+            try {
+                name = service.get("service", Query.NONE).path("service").asString();
+            } catch (Service.Unreachable reportedWhenItIsNeeded) {
+                continue;
+            }
+            if (!names.add(name)) {
+                throw Failure.wrongInput(
+                        "Two of the addresses are of " + name + ". Give one: any instance answers for all.");
+            }
+        }
     }
 
     // That token goes to no other address than its own services'.

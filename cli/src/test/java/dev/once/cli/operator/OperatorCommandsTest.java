@@ -175,6 +175,7 @@ class OperatorCommandsTest {
         assertThat(run(1, "status --url " + URLS + " --token wrong")).contains("does not take this operator token");
         assertThat(run(1, "status --token t --url http://127.0.0.1:" + Ports.free()))
                 .contains("No whole answer");
+        assertThat(once(2, "parked --url http://localhost:" + CONSUMER_PORT)).contains("Two of the addresses");
         assertThat(run(0, "completion")).contains("mark-delivered", "too-old");
     }
 

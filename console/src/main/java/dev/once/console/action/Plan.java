@@ -34,7 +34,7 @@ record Plan(
 
     static Plan of(Host host, Action action, Filter asked) {
         action.check(asked);
-        Filter filter = action == Action.DISCARD ? upToNow(host, asked) : asked;
+        Filter filter = action == Action.DISCARD || action.isOnMessages(asked) ? upToNow(host, asked) : asked;
         if (action.isOnMessages(filter)) {
             return onMessages(host, action, filter);
         }
@@ -72,7 +72,7 @@ record Plan(
         }
     }
 
-    // A discard cannot be undone, so it must not cover what arrives after its preview.
+    // What cannot be undone must not cover what arrives after its preview.
     private static Filter upToNow(Host host, Filter filter) {
         if (filter.has("id") || filter.has("row")) {
             return filter;
@@ -84,6 +84,13 @@ record Plan(
 
     private static Plan onParked(Host host, Action action, Filter filter) {
         ParkedEvents parked = new ParkedEvents(host);
+        if (action == Action.DISCARD && !filter.has("all")) {
+            List<String> shared = parked.sharedIds(filter);
+            Assert.isTrue(
+                    shared.isEmpty(),
+                    () -> "Different records are parked under " + String.join(", ", shared)
+                            + ", such as an event and its conflict. Pick with --row or --reason, or add --all.");
+        }
         ParkedEvents.Groups found = parked.groups(filter);
         List<String> warnings = action == Action.DISCARD
                 ? List.of(

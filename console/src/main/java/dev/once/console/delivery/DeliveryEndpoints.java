@@ -16,8 +16,10 @@ import dev.once.internal.outbox.DestinationStatus;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Deliveries, grouped by cause and one by one. */
@@ -45,7 +47,15 @@ public final class DeliveryEndpoints implements Endpoints {
             List<Message> deliveries,
             @Nullable String next) {}
 
-    record GroupRow(Group group, String href, List<Link> actions) {}
+    /** One row for a destination and a status, since that is what its actions cover. */
+    record GroupRow(
+            String destination,
+            String status,
+            long messages,
+            Instant oldest,
+            List<Group> causes,
+            String href,
+            List<Link> actions) {}
 
     record Page(
             Listing listing,
@@ -105,16 +115,29 @@ public final class DeliveryEndpoints implements Endpoints {
                                 FilterForm.select(filter, "destination", "All", destinations),
                                 FilterForm.select(filter, "status", "Undelivered", statuses)),
                         listing.groups().stream()
-                                .map(group -> row(group, filter))
+                                .collect(Collectors.groupingBy(
+                                        group -> List.of(group.destination(), group.status()),
+                                        LinkedHashMap::new,
+                                        Collectors.toList()))
+                                .values()
+                                .stream()
+                                .map(groups -> row(groups, filter))
                                 .toList(),
                         Link.href("deliveries.csv", filter),
                         listing.next() == null ? null : Link.href("deliveries", filter.with("after", listing.next()))));
     }
 
-    private static GroupRow row(Group group, Filter filter) {
+    private static GroupRow row(List<Group> groups, Filter filter) {
+        Group group = groups.get(0);
         Filter narrowed = filter.with("destination", group.destination()).with("status", group.status());
         return new GroupRow(
-                group, Link.href("deliveries", narrowed), Messages.links(List.of(group.status()), narrowed));
+                group.destination(),
+                group.status(),
+                groups.stream().mapToLong(Group::count).sum(),
+                groups.stream().map(Group::oldest).min(Instant::compareTo).orElseThrow(),
+                groups.stream().filter(each -> each.cause() != null).limit(10).toList(),
+                Link.href("deliveries", narrowed),
+                Messages.links(List.of(group.status()), narrowed));
     }
 
     private Message message(Delivery d) {

@@ -44,7 +44,7 @@ public record Outcome(boolean dryRun, Map<String, Long> counts, List<String> not
     private String phrase(String count) {
         return switch (count) {
             case "applied" -> dryRun ? "to attempt" : "applied";
-            case "parked" -> dryRun ? "to be parked or stay so" : "parked";
+            case "parked" -> dryRun ? "to end up parked" : "parked";
             case "discarded" -> dryRun ? "to discard" : "discarded";
             case "resent" -> dryRun ? "to send again" : "queued again";
             case "marked" -> dryRun ? "to mark as delivered" : "marked as delivered";

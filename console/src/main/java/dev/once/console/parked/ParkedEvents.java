@@ -33,6 +33,11 @@ public final class ParkedEvents {
 
     private static final String NAMED = "select distinct %s::text from once.parked_event where %s";
 
+    private static final String SHARED = """
+            select event_id from once.parked_event where %s
+            group by event_id having count(distinct (consumer, source, reason)) > 1
+            """;
+
     /** Events that are parked for the same cause: the error's first line, with numbers and ids masked. */
     public record Group(
             String service,
@@ -124,6 +129,18 @@ public final class ParkedEvents {
                                                 .toList())
                                 .map(row -> "row " + row))
                 .toList();
+    }
+
+    /** The event ids that the filter names, and that records of more than one consumer, source or reason have. */
+    public List<String> sharedIds(Filter filter) {
+        if (!filter.has("id")) {
+            return List.of();
+        }
+        Selection rows = ofConsumers(filter.with("row", null));
+        return host.query(
+                SHARED.formatted(rows.condition()),
+                (row, n) -> row.getString(1),
+                rows.parameters().toArray());
     }
 
     List<Event> page(Filter filter, long afterRow, int limit) {

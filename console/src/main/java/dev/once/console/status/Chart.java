@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
-/** An hour as stacked bars, one a minute and a colour for each consumer, on a canvas of 600 by 100. */
-record Chart(String title, String unit, long peak, List<Bar> bars) {
+/** Up to an hour as stacked bars: one a minute, 10 wide and at most 100 high, with a colour for each consumer. */
+record Chart(String title, String unit, long peak, int span, int width, List<Bar> bars) {
+    private static final int SHORTEST_SPAN = 10;
     private static final int COLOURS = 6;
 
     record Series(String name, int colour, List<Activity.Minute> minutes) {
@@ -21,6 +22,12 @@ record Chart(String title, String unit, long peak, List<Bar> bars) {
 
     static Chart of(String title, String unit, List<Series> all, ToLongFunction<Activity.Minute> figure) {
         int minutes = all.get(0).minutes().size();
+        int first = IntStream.range(0, minutes - SHORTEST_SPAN)
+                .filter(i -> all.stream()
+                        .map(series -> series.minutes().get(i))
+                        .anyMatch(minute -> minute.counts().records() + minute.lag() > 0))
+                .findFirst()
+                .orElse(minutes - SHORTEST_SPAN);
         long peak = IntStream.range(0, minutes)
                 .mapToLong(i -> all.stream()
                         .map(series -> series.minutes().get(i))
@@ -29,7 +36,7 @@ record Chart(String title, String unit, long peak, List<Bar> bars) {
                 .max()
                 .orElse(0);
         List<Bar> bars = new ArrayList<>();
-        for (int i = 0; i < minutes; i++) {
+        for (int i = first; i < minutes; i++) {
             double top = 100;
             for (Series series : all) {
                 Activity.Minute minute = series.minutes().get(i);
@@ -37,10 +44,11 @@ record Chart(String title, String unit, long peak, List<Bar> bars) {
                 if (value > 0) {
                     double height = Math.max(1, 94.0 * value / peak);
                     top -= height;
-                    bars.add(new Bar(10 * i + 1, top, height, series.colour(), series.name(), minute.start(), value));
+                    bars.add(new Bar(
+                            10 * (i - first) + 1, top, height, series.colour(), series.name(), minute.start(), value));
                 }
             }
         }
-        return new Chart(title, unit, peak, bars);
+        return new Chart(title, unit, peak, minutes - first, 10 * (minutes - first), bars);
     }
 }

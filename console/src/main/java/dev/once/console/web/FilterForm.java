@@ -31,8 +31,8 @@ public record FilterForm(String path, List<Select> selects, List<Input> inputs, 
         List<Input> inputs = Stream.of("type", "key", "since", "until", "cause", "id", "row")
                 .flatMap(name -> switch (name) {
                     case "type", "key" -> Stream.of(input(name, filter, ""));
-                    case "since" -> Stream.of(input(name, filter, "2h, or 2027-01-01"));
-                    case "until" -> Stream.of(input(name, filter, "2027-02-01 09:00"));
+                    case "since" -> Stream.of(input(name, filter, "30m, 2h, 7d"));
+                    case "until" -> Stream.of(input(name, filter, "2027-02-01"));
                     default ->
                         filter.all(name).stream()
                                 .map(value -> new Input(name, StringUtils.capitalize(name), value, ""));
