@@ -26,7 +26,7 @@ class AccessTest {
     void aShortTokenIsRefusedAndNotShown() {
         assertThatIllegalStateException()
                 .isThrownBy(() -> new OperatorServlet("hunter2", "shop", List::of))
-                .withMessageContaining("at least 16")
+                .withMessageContaining("at least 8")
                 .withMessageNotContaining("hunter2");
     }
 

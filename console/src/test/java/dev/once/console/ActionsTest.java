@@ -163,7 +163,8 @@ class ActionsTest {
     @Test
     void anUnknownDeliveryIsResentOnlyOnAnOperatorsWordAndUnderItsFirstId() {
         erp.faults(Faults.seeded(1).losingAnswers(1));
-        order("lost", "lost", "invoice");
+        String item = "invoice" + "x".repeat(5_000) + "-end";
+order("lost", "lost", item);
         until(() -> get("deliveries?status=unknown").path("total").asLong() == 1);
         erp.faults(Faults.NONE);
         String id = get("deliveries").at("/deliveries/0/id").asString();
@@ -183,10 +184,22 @@ class ActionsTest {
         assertThat(erp.repeats()).isEqualTo(repeats + 1);
         assertThat(get("trace?id=lost").path("steps"))
                 .isEqualTo(get("trace?id=" + id).path("steps"));
-        assertThat(Shop.api("GET", "deliveries.csv?status=delivered&key=lost")
-                        .body()
-                        .lines())
-                .hasSize(2);
+        assertThat(Shop.api("GET", "deliveries.csv?status=delivered&key=lost").body()).hasLineCount(2).contains(item);
+    }
+
+    @Test
+    void aMessageThatBecameUnknownAfterThePreviewIsLeftAlone() {
+        erp.faults(Faults.seeded(1).losingAnswers(1));
+        order("asked", "one-key", "invoice");
+        order("unasked", "one-key", "invoice");
+        settle();
+        until(() -> get("deliveries?status=unknown").path("total").asLong() == 1);
+        String asOf = post("mark-delivered?all=true").path("command").asString().replaceAll(".*--as-of (\\S+).*", "$1");
+
+        assertThat(carryOut("mark-delivered", "as-of=" + asOf).path("marked").asLong()).isEqualTo(1);
+        until(() -> get("deliveries?status=unknown").path("total").asLong() == 1);
+        erp.faults(Faults.NONE);
+        assertThat(carryOut("mark-delivered", "as-of=" + asOf).path("marked").asLong()).isZero();
     }
 
     @Test

@@ -80,7 +80,7 @@ final class Shop {
                             brake.unlock();
                         }
                         jdbc.update("insert into effect (key, event) values (?, ?)", event.key(), event.id());
-                        if (event.data().item().equals("invoice")) {
+                        if (event.data().item().startsWith("invoice")) {
                             outbox.send("erp", "invoice.issued", event.key(), event.data());
                         }
                     })

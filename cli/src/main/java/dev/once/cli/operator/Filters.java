@@ -60,6 +60,10 @@ final class Filters {
                 completionCandidates = Statuses.class,
                 description = "Deliveries in one of these: ${COMPLETION-CANDIDATES}.")
         List<String> statuses = new ArrayList<>();
+
+        @Option(names = "--as-of", order = 14, paramLabel = "TIME", description = "Leave out what became failed, unknown, delivered or discarded later.")
+        @Nullable
+        String asOf;
     }
 
     static final class Content {

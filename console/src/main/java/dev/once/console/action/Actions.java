@@ -15,6 +15,7 @@ import dev.once.internal.repair.Progress;
 import dev.once.internal.repair.Rebuilder;
 import dev.once.internal.repair.Redriver;
 import dev.once.internal.repair.Repairs;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +34,10 @@ public final class Actions implements Work {
     }
 
     // A message that was resent may be unknown again by now, and a second resend could be a second effect.
+    // A record that a discard released may have failed by now, and match a filter that no one meant for it.
     @Override
-    public boolean isRepeatable(String action, Filter filter) {
-        return !Action.labelled(action).isOnMessages(filter);
+    public boolean isRepeatable(String action) {
+        return EnumSet.of(Action.REDRIVE, Action.REPLAY, Action.REBUILD).contains(Action.labelled(action));
     }
 
     Outcome run(Action action, Filter filter, boolean execute, Watcher watcher) {

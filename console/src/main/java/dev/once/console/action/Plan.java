@@ -32,9 +32,11 @@ record Plan(
         List<String> missing,
         List<String> warnings) {
 
+    private static final String NO_REPLY = "No reply handler runs for these, so whatever waits for their answer, such as a payment, stays open until they are resent.";
+
     static Plan of(Host host, Action action, Filter asked) {
         action.check(asked);
-        Filter filter = action == Action.DISCARD || action.isOnMessages(asked) ? upToNow(host, asked) : asked;
+        Filter filter = bounded(host, action, asked);
         if (action.isOnMessages(filter)) {
             return onMessages(host, action, filter);
         }
@@ -72,14 +74,22 @@ record Plan(
         }
     }
 
-    // What cannot be undone must not cover what arrives after its preview.
-    private static Filter upToNow(Host host, Filter filter) {
+    // What cannot be undone must not cover what arrives, or fails, after its preview.
+    private static Filter bounded(Host host, Action action, Filter filter) {
         if (filter.has("id") || filter.has("row")) {
             return filter;
         }
-        Instant until = filter.time("until");
+        if (action == Action.DISCARD) {
+            Filter arrived = upToNow(host, filter, "until");
+            return filter.has("status") ? upToNow(host, arrived, "as-of") : arrived;
+        }
+        return action.isOnMessages(filter) ? upToNow(host, filter, "as-of") : filter;
+    }
+
+    private static Filter upToNow(Host host, Filter filter, String option) {
+        Instant given = filter.time(option);
         Instant now = host.now();
-        return until != null && until.isBefore(now) ? filter : filter.with("until", now.toString());
+        return given != null && given.isBefore(now) ? filter : filter.with(option, now.toString());
     }
 
     private static Plan onParked(Host host, Action action, Filter filter) {
@@ -135,7 +145,7 @@ record Plan(
                         .filter(id -> !found.contains(id))
                         .map(id -> "message " + id)
                         .toList(),
-                action == Action.RESEND ? secondEffects(host, groups) : List.of());
+                action == Action.RESEND ? secondEffects(host, groups) : groups.isEmpty() ? List.of() : List.of(NO_REPLY));
     }
 
     private static List<String> secondEffects(Host host, List<Messages.Group> groups) {

@@ -36,20 +36,9 @@ public final class AppliedEndpoints implements Endpoints {
 
     private void export(Exchange exchange) throws IOException {
         LedgerScan scan = scan(exchange);
-        Csv csv =
-                exchange.csv("applied", "service,consumer,source,event_id,type,key,applied_at,topic,partition,offset");
-        scan.forEach(e -> csv.row(
-                e.service(),
-                e.consumer(),
-                e.source(),
-                e.eventId(),
-                e.type(),
-                e.key(),
-                e.appliedAt(),
-                e.topic(),
-                e.partition(),
-                e.offset()));
-        csv.end();
+        Csv<LedgerScan.Event> csv = exchange.csv("applied", LedgerScan.Event.class);
+scan.forEach(csv::row);
+csv.end();
     }
 
     private LedgerScan scan(Exchange exchange) {

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Deliveries, grouped by cause and one by one. */
 public final class DeliveryEndpoints implements Endpoints {
     private static final int EXPORT_STEP = 2_000;
+private static final int DATA_IN_A_LIST = 4_000;
+private static final String DATA = "select data from once.outbox where id = ?";
 
     record Message(
             String service,
@@ -92,7 +94,7 @@ public final class DeliveryEndpoints implements Endpoints {
         return new Listing(
                 groups.stream().mapToLong(Group::count).sum(),
                 groups,
-                found.stream().limit(limit).map(this::message).toList(),
+                found.stream().limit(limit).map(delivery -> message(delivery, isCut(delivery) ? delivery.data() + "…" : delivery.data())).toList(),
                 found.size() > limit ? found.get(limit - 1).cursor() : null);
     }
 
@@ -140,7 +142,16 @@ public final class DeliveryEndpoints implements Endpoints {
                 Messages.links(List.of(group.status()), narrowed));
     }
 
-    private Message message(Delivery d) {
+    private static boolean isCut(Delivery delivery) {
+        return delivery.data().length() >= DATA_IN_A_LIST;
+    }
+
+    private String wholeData(Delivery delivery) {
+        List<String> whole = isCut(delivery) ? host.query(DATA, (row, n) -> row.getString(1), delivery.id()) : List.of();
+        return whole.isEmpty() ? delivery.data() : whole.get(0);
+    }
+
+    private Message message(Delivery d, String data) {
         return new Message(
                 host.name(),
                 d.id(),
@@ -154,33 +165,16 @@ public final class DeliveryEndpoints implements Endpoints {
                 d.replyStatus(),
                 d.replyBody(),
                 d.error(),
-                d.data());
+                data);
     }
 
     private void export(Exchange exchange) throws IOException {
         DeliveryFilter selection = selection(exchange);
         List<Delivery> found = host.deliveries().list(selection, null, EXPORT_STEP);
-        Csv csv = exchange.csv(
-                "deliveries",
-                "service,id,destination,status,type,key,created_at,status_at,attempts,reply_status,reply_body,error,data");
-        while (!found.isEmpty()) {
-            for (Delivery d : found) {
-                csv.row(
-                        host.name(),
-                        d.id(),
-                        d.destination(),
-                        d.status().label(),
-                        d.type(),
-                        d.key(),
-                        d.createdAt(),
-                        d.statusAt(),
-                        d.attempts(),
-                        d.replyStatus(),
-                        d.replyBody(),
-                        d.error(),
-                        d.data());
-            }
-            found = host.deliveries()
+        Csv<Message> csv = exchange.csv("deliveries", Message.class);
+while (!found.isEmpty()) {
+found.forEach(delivery -> csv.row(message(delivery, wholeData(delivery))));
+found = host.deliveries()
                     .list(selection, found.get(found.size() - 1).cursor(), EXPORT_STEP);
         }
         csv.end();

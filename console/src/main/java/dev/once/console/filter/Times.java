@@ -36,7 +36,7 @@ public final class Times {
 
     static boolean isTime(String option, String text) {
         return switch (option) {
-            case "since", "until" -> true;
+            case "since", "until", "as-of" -> true;
             case "from", "to" -> !isOffset(text);
             default -> false;
         };

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 final class Attempt implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
     private static final String CUT_SHORT =
-            "It was cut short, and deliveries may have changed since. Look at them, then give the command again.";
+            "It was cut short, and its filter may match other things by now. Start again with a dry run.";
 
     private final Job job;
     private final Work work;
@@ -64,7 +64,7 @@ final class Attempt implements Runnable {
 
     /** Waits out failures of the surroundings for as long as it takes, as a consumer does. */
     private String persist(Filter filter) throws InterruptedException {
-        boolean repeatable = work.isRepeatable(job.action(), filter);
+        boolean repeatable = work.isRepeatable(job.action());
         if (job.attempts() > 1 && !repeatable) {
             return fail(CUT_SHORT);
         }

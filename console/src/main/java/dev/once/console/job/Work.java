@@ -16,5 +16,5 @@ public interface Work {
     Outcome carryOut(String action, Filter filter, Watcher watcher);
 
     /** Whether work that was cut short may start again with no operator looking. */
-    boolean isRepeatable(String action, Filter filter);
+    boolean isRepeatable(String action);
 }

@@ -109,28 +109,10 @@ public final class ParkedEndpoints implements Endpoints {
     private void export(Exchange exchange) throws IOException {
         Filter filter = exchange.filter().allowing(ParkedEvents.OPTIONS);
         List<Event> events = parked.page(filter, 0, EXPORT_STEP);
-        Csv csv = exchange.csv(
-                "parked",
-                "service,row,consumer,reason,event_id,source,type,key,topic,partition,offset,attempts,parked_at,error");
-        while (!events.isEmpty()) {
-            for (Event e : events) {
-                csv.row(
-                        e.service(),
-                        e.row(),
-                        e.consumer(),
-                        e.reason(),
-                        e.eventId(),
-                        e.source(),
-                        e.type(),
-                        e.key(),
-                        e.topic(),
-                        e.partition(),
-                        e.offset(),
-                        e.attempts(),
-                        e.parkedAt(),
-                        e.error());
-            }
-            events = parked.page(filter, events.get(events.size() - 1).row(), EXPORT_STEP);
+        Csv<Event> csv = exchange.csv("parked", Event.class);
+while (!events.isEmpty()) {
+events.forEach(csv::row);
+events = parked.page(filter, events.get(events.size() - 1).row(), EXPORT_STEP);
         }
         csv.end();
     }

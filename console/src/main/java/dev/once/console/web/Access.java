@@ -21,26 +21,39 @@ import org.springframework.util.Assert;
  */
 final class Access {
     private static final Duration SESSION = Duration.ofHours(12);
-    private static final Base64.Encoder BASE_64 = Base64.getUrlEncoder().withoutPadding();
+    private static final int UNGUESSABLE_LENGTH = 16;
+ private static final int GUESSES_A_MINUTE = 100;
+ private static final Base64.Encoder BASE_64 = Base64.getUrlEncoder().withoutPadding();
 
     /** The CSRF token belongs to this one session. */
     record Session(String actor, String csrf) {}
 
     private final String token;
     private final String cookieName;
+ private long minute;
+ private int wrongGuesses;
 
     Access(String token, String service) {
         Assert.state(
-                token.matches("[!-~]{16,}"),
-                "once.operator.token must be at least 16 ASCII characters with no space."
+                token.matches("[!-~]{8,}"),
+                "once.operator.token must be at least 8 ASCII characters with no space."
                         + " Make one with: openssl rand -hex 20");
         this.token = token;
         // Browsers share cookies between the ports of a host.
         this.cookieName = "once-" + service.replaceAll("[^A-Za-z0-9-]", "_");
     }
 
-    boolean isToken(@Nullable String given) {
-        return same(given, token);
+    /** Guesses at a short token are rationed. A long one is not, so that no stranger can lock its operators out. */
+    synchronized boolean isToken(String given) {
+        long now = Instant.now().getEpochSecond() / 60;
+        wrongGuesses = now == minute ? wrongGuesses : 0;
+        minute = now;
+        if (token.length() < UNGUESSABLE_LENGTH && wrongGuesses >= GUESSES_A_MINUTE) {
+            throw new Refusal(429, "Too many wrong tokens were tried. Wait a minute.");
+        }
+        boolean right = same(given, token);
+        wrongGuesses += right ? 0 : 1;
+        return right;
     }
 
     boolean hasBearer(HttpServletRequest request) {

@@ -93,7 +93,7 @@ public final class Exchange {
         response.getOutputStream().write(html);
     }
 
-    public Csv csv(String name, String header) throws IOException {
+    public <T extends Record> Csv<T> csv(String name, Class<T> type) throws IOException {
         response.setContentType("text/csv;charset=UTF-8");
         response.setHeader("Content-Disposition", "attachment; filename=" + name + ".csv");
         Writer out = new OutputStreamWriter(response.getOutputStream(), UTF_8);
@@ -101,9 +101,7 @@ public final class Exchange {
             // Without this mark, Excel reads a download in a legacy encoding.
             out.write(0xFEFF);
         }
-        Csv csv = new Csv(out);
-        csv.row((Object[]) header.split(",", -1));
-        return csv;
+        return new Csv<>(out, type);
     }
 
     public void refreshIn(int seconds) {

@@ -28,7 +28,7 @@ public record FilterForm(String path, List<Select> selects, List<Input> inputs, 
     }
 
     public static FilterForm of(String path, Filter filter, Select... selects) {
-        List<Input> inputs = Stream.of("type", "key", "since", "until", "cause", "id", "row")
+        List<Input> inputs = Stream.of("type", "key", "since", "until", "as-of", "cause", "id", "row")
                 .flatMap(name -> switch (name) {
                     case "type", "key" -> Stream.of(input(name, filter, ""));
                     case "since" -> Stream.of(input(name, filter, "30m, 2h, 7d"));

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param statuses if empty, every open status, or for an action those that it usually applies to
  * @param since the earliest time of sending
  * @param until the time of sending that is already too late
+ * @param asOf leaves out what became failed, unknown, delivered or discarded after this time
  */
 public record DeliveryFilter(
         @Nullable String destination,
@@ -20,13 +21,14 @@ public record DeliveryFilter(
         @Nullable String key,
         @Nullable Instant since,
         @Nullable Instant until,
+@Nullable Instant asOf,
         List<UUID> ids) {
 
     public static DeliveryFilter of(@Nullable String destination, DeliveryStatus... statuses) {
-        return new DeliveryFilter(destination, Set.of(statuses), null, null, null, null, List.of());
+        return new DeliveryFilter(destination, Set.of(statuses), null, null, null, null, null, List.of());
     }
 
     public static DeliveryFilter ofIds(List<UUID> ids) {
-        return new DeliveryFilter(null, Set.of(), null, null, null, null, ids);
+        return new DeliveryFilter(null, Set.of(), null, null, null, null, null, ids);
     }
 }

@@ -77,6 +77,10 @@ record Slice(String destination, DeliveryStatus status, Instant afterTime, long 
             sql.append(" and created_at < ?");
             parameters.add(filter.until().atOffset(ZoneOffset.UTC));
         }
+        if (filter.asOf() != null && status.compareTo(DeliveryStatus.FAILED) >= 0) {
+            sql.append(" and status_at <= ?");
+            parameters.add(filter.asOf().atOffset(ZoneOffset.UTC));
+        }
         return new Selection(sql.toString(), parameters);
     }
 }
