@@ -13,13 +13,13 @@ import dev.once.bench.consume.Replay;
 import dev.once.bench.consume.RoundTrip;
 import dev.once.bench.http.Charges;
 import dev.once.bench.http.TwinStorms;
+import dev.once.bench.operator.BesideLiveTraffic;
+import dev.once.bench.operator.Lookups;
+import dev.once.bench.operator.Redrive;
 import dev.once.bench.outbox.DeadPartner;
 import dev.once.bench.outbox.SmallHeap;
 import dev.once.bench.outbox.ToKafka;
 import dev.once.bench.outbox.ToWebhook;
-import dev.once.bench.operator.BesideLiveTraffic;
-import dev.once.bench.operator.Lookups;
-import dev.once.bench.operator.Redrive;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -164,7 +164,7 @@ class ActionsTest {
     void anUnknownDeliveryIsResentOnlyOnAnOperatorsWordAndUnderItsFirstId() {
         erp.faults(Faults.seeded(1).losingAnswers(1));
         String item = "invoice" + "x".repeat(5_000) + "-end";
-order("lost", "lost", item);
+        order("lost", "lost", item);
         until(() -> get("deliveries?status=unknown").path("total").asLong() == 1);
         erp.faults(Faults.NONE);
         String id = get("deliveries").at("/deliveries/0/id").asString();
@@ -184,7 +184,9 @@ order("lost", "lost", item);
         assertThat(erp.repeats()).isEqualTo(repeats + 1);
         assertThat(get("trace?id=lost").path("steps"))
                 .isEqualTo(get("trace?id=" + id).path("steps"));
-        assertThat(Shop.api("GET", "deliveries.csv?status=delivered&key=lost").body()).hasLineCount(2).contains(item);
+        assertThat(Shop.api("GET", "deliveries.csv?status=delivered&key=lost").body())
+                .hasLineCount(2)
+                .contains(item);
     }
 
     @Test
@@ -196,10 +198,12 @@ order("lost", "lost", item);
         until(() -> get("deliveries?status=unknown").path("total").asLong() == 1);
         String asOf = post("mark-delivered?all=true").path("command").asString().replaceAll(".*--as-of (\\S+).*", "$1");
 
-        assertThat(carryOut("mark-delivered", "as-of=" + asOf).path("marked").asLong()).isEqualTo(1);
+        assertThat(carryOut("mark-delivered", "as-of=" + asOf).path("marked").asLong())
+                .isEqualTo(1);
         until(() -> get("deliveries?status=unknown").path("total").asLong() == 1);
         erp.faults(Faults.NONE);
-        assertThat(carryOut("mark-delivered", "as-of=" + asOf).path("marked").asLong()).isZero();
+        assertThat(carryOut("mark-delivered", "as-of=" + asOf).path("marked").asLong())
+                .isZero();
     }
 
     @Test

@@ -65,7 +65,9 @@ abstract class ActionCommand extends OperatorCommand {
 
     private static List<Service> withSomethingToDo(List<Service> services, List<JsonNode> previews) {
         return IntStream.range(0, services.size())
-                .filter(i -> previews.get(i).path("parkedGroups").size() + previews.get(i).path("deliveryGroups").size() > 0)
+                .filter(i -> previews.get(i).path("parkedGroups").size()
+                                + previews.get(i).path("deliveryGroups").size()
+                        > 0)
                 .mapToObj(services::get)
                 .toList();
     }

@@ -61,7 +61,11 @@ final class Filters {
                 description = "Deliveries in one of these: ${COMPLETION-CANDIDATES}.")
         List<String> statuses = new ArrayList<>();
 
-        @Option(names = "--as-of", order = 14, paramLabel = "TIME", description = "Leave out what became failed, unknown, delivered or discarded later.")
+        @Option(
+                names = "--as-of",
+                order = 14,
+                paramLabel = "TIME",
+                description = "Leave out what became failed, unknown, delivered or discarded later.")
         @Nullable
         String asOf;
     }
@@ -79,8 +83,10 @@ final class Filters {
                 names = "--since",
                 order = 12,
                 paramLabel = "TIME",
-                description =
-                        {"From this time, or this long ago: 30m, 2h, 7d.", "2027-01-31 and 2027-01-31T09:00 are UTC; or add +09:00."})
+                description = {
+                    "From this time, or this long ago: 30m, 2h, 7d.",
+                    "2027-01-31 and 2027-01-31T09:00 are UTC; or add +09:00."
+                })
         @Nullable
         String since;
 

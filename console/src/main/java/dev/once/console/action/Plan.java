@@ -32,7 +32,8 @@ record Plan(
         List<String> missing,
         List<String> warnings) {
 
-    private static final String NO_REPLY = "No reply handler runs for these, so whatever waits for their answer, such as a payment, stays open until they are resent.";
+    private static final String NO_REPLY =
+            "No reply handler runs for these, so whatever waits for their answer, such as a payment, stays open until they are resent.";
 
     static Plan of(Host host, Action action, Filter asked) {
         action.check(asked);
@@ -145,7 +146,9 @@ record Plan(
                         .filter(id -> !found.contains(id))
                         .map(id -> "message " + id)
                         .toList(),
-                action == Action.RESEND ? secondEffects(host, groups) : groups.isEmpty() ? List.of() : List.of(NO_REPLY));
+                action == Action.RESEND
+                        ? secondEffects(host, groups)
+                        : groups.isEmpty() ? List.of() : List.of(NO_REPLY));
     }
 
     private static List<String> secondEffects(Host host, List<Messages.Group> groups) {

@@ -37,8 +37,8 @@ public final class AppliedEndpoints implements Endpoints {
     private void export(Exchange exchange) throws IOException {
         LedgerScan scan = scan(exchange);
         Csv<LedgerScan.Event> csv = exchange.csv("applied", LedgerScan.Event.class);
-scan.forEach(csv::row);
-csv.end();
+        scan.forEach(csv::row);
+        csv.end();
     }
 
     private LedgerScan scan(Exchange exchange) {

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Deliveries, grouped by cause and one by one. */
 public final class DeliveryEndpoints implements Endpoints {
     private static final int EXPORT_STEP = 2_000;
-private static final int DATA_IN_A_LIST = 4_000;
-private static final String DATA = "select data from once.outbox where id = ?";
+    private static final int DATA_IN_A_LIST = 4_000;
+    private static final String DATA = "select data from once.outbox where id = ?";
 
     record Message(
             String service,
@@ -94,7 +94,10 @@ private static final String DATA = "select data from once.outbox where id = ?";
         return new Listing(
                 groups.stream().mapToLong(Group::count).sum(),
                 groups,
-                found.stream().limit(limit).map(delivery -> message(delivery, isCut(delivery) ? delivery.data() + "…" : delivery.data())).toList(),
+                found.stream()
+                        .limit(limit)
+                        .map(delivery -> message(delivery, isCut(delivery) ? delivery.data() + "…" : delivery.data()))
+                        .toList(),
                 found.size() > limit ? found.get(limit - 1).cursor() : null);
     }
 
@@ -147,7 +150,8 @@ private static final String DATA = "select data from once.outbox where id = ?";
     }
 
     private String wholeData(Delivery delivery) {
-        List<String> whole = isCut(delivery) ? host.query(DATA, (row, n) -> row.getString(1), delivery.id()) : List.of();
+        List<String> whole =
+                isCut(delivery) ? host.query(DATA, (row, n) -> row.getString(1), delivery.id()) : List.of();
         return whole.isEmpty() ? delivery.data() : whole.get(0);
     }
 
@@ -172,9 +176,9 @@ private static final String DATA = "select data from once.outbox where id = ?";
         DeliveryFilter selection = selection(exchange);
         List<Delivery> found = host.deliveries().list(selection, null, EXPORT_STEP);
         Csv<Message> csv = exchange.csv("deliveries", Message.class);
-while (!found.isEmpty()) {
-found.forEach(delivery -> csv.row(message(delivery, wholeData(delivery))));
-found = host.deliveries()
+        while (!found.isEmpty()) {
+            found.forEach(delivery -> csv.row(message(delivery, wholeData(delivery))));
+            found = host.deliveries()
                     .list(selection, found.get(found.size() - 1).cursor(), EXPORT_STEP);
         }
         csv.end();

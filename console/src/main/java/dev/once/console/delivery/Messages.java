@@ -21,7 +21,8 @@ import org.springframework.util.StringUtils;
 
 /** The outbox's messages in the operator's terms. */
 public final class Messages {
-    public static final List<String> OPTIONS = List.of("destination", "status", "type", "key", "since", "until", "as-of", "id");
+    public static final List<String> OPTIONS =
+            List.of("destination", "status", "type", "key", "since", "until", "as-of", "id");
 
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -59,7 +60,7 @@ public final class Messages {
                 filter.get("key"),
                 filter.time("since"),
                 filter.time("until"),
-filter.time("as-of"),
+                filter.time("as-of"),
                 filter.all("id").stream()
                         .map(text -> id(text).orElseThrow(() -> new IllegalArgumentException(
                                 "'" + text + "' is not a message id. Those are UUIDs; see once deliveries.")))

@@ -110,9 +110,9 @@ public final class ParkedEndpoints implements Endpoints {
         Filter filter = exchange.filter().allowing(ParkedEvents.OPTIONS);
         List<Event> events = parked.page(filter, 0, EXPORT_STEP);
         Csv<Event> csv = exchange.csv("parked", Event.class);
-while (!events.isEmpty()) {
-events.forEach(csv::row);
-events = parked.page(filter, events.get(events.size() - 1).row(), EXPORT_STEP);
+        while (!events.isEmpty()) {
+            events.forEach(csv::row);
+            events = parked.page(filter, events.get(events.size() - 1).row(), EXPORT_STEP);
         }
         csv.end();
     }

@@ -22,16 +22,16 @@ import org.springframework.util.Assert;
 final class Access {
     private static final Duration SESSION = Duration.ofHours(12);
     private static final int UNGUESSABLE_LENGTH = 16;
- private static final int GUESSES_A_MINUTE = 100;
- private static final Base64.Encoder BASE_64 = Base64.getUrlEncoder().withoutPadding();
+    private static final int GUESSES_A_MINUTE = 100;
+    private static final Base64.Encoder BASE_64 = Base64.getUrlEncoder().withoutPadding();
 
     /** The CSRF token belongs to this one session. */
     record Session(String actor, String csrf) {}
 
     private final String token;
     private final String cookieName;
- private long minute;
- private int wrongGuesses;
+    private long minute;
+    private int wrongGuesses;
 
     Access(String token, String service) {
         Assert.state(

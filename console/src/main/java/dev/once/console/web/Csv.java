@@ -24,7 +24,9 @@ public final class Csv<T extends Record> {
 
     Csv(Writer out, Class<T> type) {
         writer = CsvWriter.builder().build(out);
-        columns = Stream.of(type.getRecordComponents()).map(RecordComponent::getAccessor).toList();
+        columns = Stream.of(type.getRecordComponents())
+                .map(RecordComponent::getAccessor)
+                .toList();
         columns.forEach(ReflectionUtils::makeAccessible);
         writer.writeRecord(columns.stream()
                 .map(column -> column.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT))

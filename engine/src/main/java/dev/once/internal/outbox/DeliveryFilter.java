@@ -21,7 +21,7 @@ public record DeliveryFilter(
         @Nullable String key,
         @Nullable Instant since,
         @Nullable Instant until,
-@Nullable Instant asOf,
+        @Nullable Instant asOf,
         List<UUID> ids) {
 
     public static DeliveryFilter of(@Nullable String destination, DeliveryStatus... statuses) {
