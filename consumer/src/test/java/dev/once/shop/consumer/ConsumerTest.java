@@ -118,6 +118,17 @@ class ConsumerTest {
     }
 
     @Test
+    void anEventThatBreaksAnAddedUniqueRuleIsParkedAndNotRetriedForEver() {
+        receive(10, 2);
+        JDBC.execute("create unique index on product_like (user_id) where user_id = 10");
+        JDBC.execute("create unique index on orders (user_id) where user_id = 10");
+        List<OrderLine> lines = List.of(new OrderLine(10, 1, 1));
+        send(new LikeAdded(10, 101), new LikeAdded(10, 102));
+        send(new OrderPlaced("only-a", 10, "a", lines), new OrderPlaced("only-b", 10, "b", lines));
+        eventually(() -> assertThat(parked("failed")).isEqualTo(2));
+    }
+
+    @Test
     void aUsersLikesComeInPages() throws Exception {
         send(new LikeAdded(7, Long.MIN_VALUE), new LikeAdded(7, 71), new LikeAdded(7, 72));
         eventually(() -> assertThat(get("/api/v1/users/7/likes?limit=2").body())

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcOperations;
@@ -101,8 +103,21 @@ final class LikeTables {
                             .integer(change.after.nano())
                             .timestamptz(change.after.deletedAt()));
         } catch (DuplicateKeyException e) {
+            if (!isOfThePair(e)) {
+                throw e;
+            }
             throw new ConcurrencyFailureException("Another batch added to product_like after this one read it");
         }
+    }
+
+    // Any other unique rule would fail on every retry. A rebuild's copy of the key has PostgreSQL's default name.
+    private static boolean isOfThePair(DuplicateKeyException failure) {
+        ServerErrorMessage error = failure.getCause() instanceof PSQLException e ? e.getServerErrorMessage() : null;
+        String constraint = error == null ? null : error.getConstraint();
+        return error != null
+                && constraint != null
+                && (constraint.equals("one_like_a_pair")
+                        || (constraint.endsWith("_pkey") && "product_like".equals(error.getTable())));
     }
 
     private void update(List<Change> known) {
