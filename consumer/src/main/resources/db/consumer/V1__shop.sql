@@ -42,12 +42,15 @@ create table voucher (
 create unique index one_voucher_a_reference on voucher (id_key(reference), kind);
 
 -- The event time is kept apart from deleted_at because timestamptz drops nanoseconds, which would make false ties.
+-- The record's place settles a true tie when an earlier record is redriven.
 create table product_like (
-    user_id      bigint not null,
-    product_id   bigint not null,
-    event_second bigint not null,
-    deleted_at   timestamptz,
-    event_nano   integer not null,
+    user_id          bigint not null,
+    product_id       bigint not null,
+    event_second     bigint not null,
+    record_offset    bigint not null,
+    deleted_at       timestamptz,
+    event_nano       integer not null,
+    record_partition integer not null,
     constraint one_like_a_pair primary key (user_id, product_id)
 ) with (fillfactor = 90);
 

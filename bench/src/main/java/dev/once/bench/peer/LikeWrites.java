@@ -17,13 +17,15 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** Likes with no read at all: each pair's latest word is tried as a new row, then as a change, and counts are summed. */
 public final class LikeWrites implements Writes {
     private static final String INSERT = """
-            insert into product_like (event_second, event_nano, deleted_at, user_id, product_id)
-            select ?, ?, ?::timestamptz, ?, ? on conflict do nothing
+            insert into product_like (event_second, event_nano, deleted_at, record_partition, record_offset,
+                                      user_id, product_id)
+            select ?, ?, ?::timestamptz, ?, ?, ?, ? on conflict do nothing
             """;
 
     private static final String UPDATE = """
-            update product_like set event_second = next.second, event_nano = next.nano, deleted_at = next.deleted_at
-            from (select ?, ?, ?::timestamptz) as next(second, nano, deleted_at)
+            update product_like set event_second = next.second, event_nano = next.nano, deleted_at = next.deleted_at,
+                record_partition = next.part, record_offset = next.place
+            from (select ?, ?, ?::timestamptz, ?, ?) as next(second, nano, deleted_at, part, place)
             where user_id = ? and product_id = ? and (event_second, event_nano) <= (next.second, next.nano)
               and (product_like.deleted_at is null) %s (next.deleted_at is null)
             """;
@@ -40,7 +42,10 @@ public final class LikeWrites implements Writes {
         Map<Pair, Like> latest = new TreeMap<>();
         for (PeerEvent event : events) {
             LikeEvent like = (LikeEvent) event.data();
-            latest.merge(Pair.of(like), Like.of(like, event.time()), (known, next) -> next.over(known));
+            latest.merge(
+                    Pair.of(like),
+                    Like.of(like, event.time(), event.partition(), event.offset()),
+                    (known, next) -> next.over(known));
         }
         Map<Long, Long> counts = new TreeMap<>();
         List<Map.Entry<Pair, Like>> left = new ArrayList<>(latest.entrySet());
@@ -79,7 +84,9 @@ public final class LikeWrites implements Writes {
         statement.setLong(1, like.getValue().second());
         statement.setInt(2, like.getValue().nano());
         statement.setTimestamp(3, deletedAt == null ? null : Timestamp.from(deletedAt));
-        statement.setLong(4, like.getKey().userId());
-        statement.setLong(5, like.getKey().productId());
+        statement.setInt(4, like.getValue().partition());
+        statement.setLong(5, like.getValue().offset());
+        statement.setLong(6, like.getKey().userId());
+        statement.setLong(7, like.getKey().productId());
     }
 }

@@ -48,9 +48,7 @@ public record Peer(Bench bench, int threads, int pollSize, boolean rewritesInser
         properties.setSyncCommits(false);
         properties.setPollTimeout(200);
         properties.setMessageListener((BatchMessageListener<byte[], byte[]>) records -> {
-            apply.accept(records.stream()
-                    .map(record -> PeerEvent.read(record.value()))
-                    .toList());
+            apply.accept(records.stream().map(PeerEvent::read).toList());
             done.addAndGet(records.size());
         });
         var container = new ConcurrentMessageListenerContainer<>(consumers(), properties);

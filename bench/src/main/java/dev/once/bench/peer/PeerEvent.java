@@ -10,12 +10,13 @@ import dev.once.shop.model.OrderRefunded;
 import dev.once.shop.model.ShopEvent;
 import java.time.Instant;
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /** An event as a peer reads it: one pass of Jackson over the plain form, with no fingerprint and no other forms. */
-public record PeerEvent(String id, Instant time, ShopEvent data) {
+public record PeerEvent(String id, Instant time, int partition, long offset, ShopEvent data) {
     private static final ObjectReader READER = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .build()
@@ -34,8 +35,8 @@ public record PeerEvent(String id, Instant time, ShopEvent data) {
             String refundId,
             long amount) {}
 
-    static PeerEvent read(byte[] json) {
-        Fields f = READER.readValue(json);
+    static PeerEvent read(ConsumerRecord<byte[], byte[]> record) {
+        Fields f = READER.readValue(record.value());
         ShopEvent data = switch (f.type) {
             case "like.added" -> new LikeAdded(f.userId, f.productId);
             case "like.removed" -> new LikeRemoved(f.userId, f.productId);
@@ -45,6 +46,6 @@ public record PeerEvent(String id, Instant time, ShopEvent data) {
             case "order.cancelled" -> new OrderCancelled(f.orderId);
             default -> throw new IllegalArgumentException("Unknown type " + f.type);
         };
-        return new PeerEvent(f.eventId, f.occurredAt, data);
+        return new PeerEvent(f.eventId, f.occurredAt, record.partition(), record.offset(), data);
     }
 }

@@ -61,7 +61,15 @@ public final class Peers {
             BatchHandler<T> handler = handlers.apply(jdbc);
             return events -> transaction.executeWithoutResult(status -> {
                 List<Event<T>> batch = events.stream()
-                        .map(event -> new Event<>(event.id(), "", "", event.time(), null, 0, 0, type.cast(event.data())))
+                        .map(event -> new Event<>(
+                                event.id(),
+                                "",
+                                "",
+                                event.time(),
+                                null,
+                                event.partition(),
+                                event.offset(),
+                                type.cast(event.data())))
                         .toList();
                 BatchHandler.Fold<T> fold = handler.load(batch);
                 batch.forEach(fold::apply);

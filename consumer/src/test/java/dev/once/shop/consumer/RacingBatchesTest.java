@@ -98,6 +98,21 @@ class RacingBatchesTest {
         assertThat(lostRaces).hasPositiveValue();
     }
 
+    @Test
+    void aLikeAppliedLateLosesATieToTheLaterRecordThatIsStored() {
+        LikeHandler likes = APPLICATION.getBean(LikeHandler.class);
+        for (long offset : new long[] {1, 9, 5}) {
+            LikeEvent like = offset == 9 ? new LikeRemoved(-1, 5_000) : new LikeAdded(-1, 5_000);
+            Event<LikeEvent> event = new Event<>("id", "", "type", Instant.EPOCH, null, 3, offset, like);
+            transaction.executeWithoutResult(status -> {
+                BatchHandler.Fold<LikeEvent> fold = likes.load(List.of(event));
+                fold.apply(event);
+                fold.store();
+            });
+        }
+        assertThat(count("like_count where product_id = 5000 and likes = 0")).isEqualTo(1);
+    }
+
     private <T> void race(BatchHandler<T> handler, List<T> first, List<T> second) {
         List<T> reversed = new ArrayList<>(second);
         Collections.reverse(reversed);

@@ -5,16 +5,23 @@ import dev.once.shop.model.LikeEvent;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of likes: whether a user likes a product, as of an event's time. */
-public record Like(boolean liked, Instant time) {
+/** The rules of likes: whether a user likes a product, as of an event's time and its record's place. */
+public record Like(boolean liked, Instant time, int partition, long offset) {
 
-    public static Like of(LikeEvent event, Instant time) {
-        return new Like(event instanceof LikeAdded, time);
+    public static Like of(LikeEvent event, Instant time, int partition, long offset) {
+        return new Like(event instanceof LikeAdded, time, partition, offset);
     }
 
-    /** The latest event time wins, and on a tie the later record, which is this one. */
+    /**
+     * The latest event time wins, and on a tie the later record. That is this one, unless it is an earlier record of the
+     * same partition that was redriven or replayed.
+     */
     public Like over(@Nullable Like known) {
-        return known != null && known.time.isAfter(time) ? known : this;
+        if (known == null) {
+            return this;
+        }
+        boolean earlierRecord = partition == known.partition && offset < known.offset;
+        return time.isBefore(known.time) || (time.equals(known.time) && earlierRecord) ? known : this;
     }
 
     /** How the product's count moves when this replaces {@code before}. */

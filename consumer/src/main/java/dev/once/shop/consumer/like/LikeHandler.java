@@ -28,8 +28,8 @@ public class LikeHandler implements BatchHandler<LikeEvent> {
         return new Fold<>() {
             @Override
             public Outcome apply(Event<LikeEvent> event) {
-                latest.merge(
-                        Pair.of(event.data()), Like.of(event.data(), event.time()), (known, next) -> next.over(known));
+                Like like = Like.of(event.data(), event.time(), event.partition(), event.offset());
+                latest.merge(Pair.of(event.data()), like, (known, next) -> next.over(known));
                 return Outcome.APPLIED;
             }
 

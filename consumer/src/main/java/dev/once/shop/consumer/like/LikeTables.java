@@ -26,7 +26,7 @@ final class LikeTables {
     private static final String READ = """
             select pair.user_id, pair.product_id, known.*
             from unnest(?, ?) as pair(user_id, product_id), lateral (
-                select deleted_at is null, event_second, event_nano from product_like
+                select deleted_at is null, event_second, event_nano, record_partition, record_offset from product_like
                 where user_id = pair.user_id and product_id = pair.product_id offset 0) as known
             """;
 
@@ -36,16 +36,24 @@ final class LikeTables {
             where excluded.likes <> 0
             """;
 
-    private static final BulkInsert INSERT =
-            BulkInsert.into("product_like", "user_id", "product_id", "event_second", "event_nano", "deleted_at");
+    private static final BulkInsert INSERT = BulkInsert.into(
+            "product_like",
+            "user_id",
+            "product_id",
+            "event_second",
+            "event_nano",
+            "deleted_at",
+            "record_partition",
+            "record_offset");
 
     // The guard asks only what the batch relied on: that its word is the latest, and what the count includes.
     private static final BatchUpdate UPDATE = new BatchUpdate("product_like", """
             update product_like as known
-            set event_second = next.second, event_nano = next.nano, deleted_at = case when not next.liked
+            set record_partition = next.record_partition, record_offset = next.record_offset,
+                event_second = next.second, event_nano = next.nano, deleted_at = case when not next.liked
                 then to_timestamp(next.second) + next.nano / 1000 * interval '1 microsecond' end
-            from unnest((select ?), (select ?), (select ?), (select ?), (select ?), (select ?))
-                as next(user_id, product_id, second, nano, liked, was_liked)
+            from unnest((select ?), (select ?), (select ?), (select ?), (select ?), (select ?), (select ?), (select ?))
+                as next(user_id, product_id, second, nano, liked, was_liked, record_partition, record_offset)
             where known.user_id = next.user_id and known.product_id = next.product_id
               and (known.event_second, known.event_nano) <= (next.second, next.nano)
               and (known.deleted_at is null) is not distinct from next.was_liked
@@ -66,7 +74,11 @@ final class LikeTables {
                 (ResultSet row) -> {
                     stored.put(
                             new Pair(row.getLong(1), row.getLong(2)),
-                            new Like(row.getBoolean(3), Instant.ofEpochSecond(row.getLong(4), row.getInt(5))));
+                            new Like(
+                                    row.getBoolean(3),
+                                    Instant.ofEpochSecond(row.getLong(4), row.getInt(5)),
+                                    row.getInt(6),
+                                    row.getLong(7)));
                 },
                 pairs.stream().mapToLong(Pair::userId).toArray(),
                 pairs.stream().mapToLong(Pair::productId).toArray());
@@ -101,7 +113,9 @@ final class LikeTables {
                             .bigint(change.pair.productId())
                             .bigint(change.after.second())
                             .integer(change.after.nano())
-                            .timestamptz(change.after.deletedAt()));
+                            .timestamptz(change.after.deletedAt())
+                            .integer(change.after.partition())
+                            .bigint(change.after.offset()));
         } catch (DuplicateKeyException e) {
             if (!isOfThePair(e)) {
                 throw e;
@@ -128,6 +142,8 @@ final class LikeTables {
         int[] nanos = new int[rows];
         boolean[] liked = new boolean[rows];
         boolean[] wasLiked = new boolean[rows];
+        int[] partitions = new int[rows];
+        long[] offsets = new long[rows];
         for (int i = 0; i < rows; i++) {
             Change change = known.get(i);
             users[i] = change.pair.userId();
@@ -135,8 +151,10 @@ final class LikeTables {
             seconds[i] = change.after.second();
             nanos[i] = change.after.nano();
             liked[i] = change.after.liked();
+            partitions[i] = change.after.partition();
+            offsets[i] = change.after.offset();
             wasLiked[i] = Objects.requireNonNull(change.before).liked();
         }
-        UPDATE.run(jdbc, rows, users, products, seconds, nanos, liked, wasLiked);
+        UPDATE.run(jdbc, rows, users, products, seconds, nanos, liked, wasLiked, partitions, offsets);
     }
 }
