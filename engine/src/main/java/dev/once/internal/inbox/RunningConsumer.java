@@ -2,7 +2,6 @@ package dev.once.internal.inbox;
 
 import dev.once.internal.batch.Applier;
 import dev.once.internal.batch.Interruption;
-import dev.once.internal.batch.Item;
 import dev.once.internal.batch.Tally;
 import dev.once.internal.database.Database;
 import dev.once.internal.definition.ConsumerDefinition;
@@ -92,7 +91,8 @@ public final class RunningConsumer {
                 }));
         membership = new Membership(
                 name,
-                () -> new Poller(kafkaConfig, definition.topics(), backlogs, this::readAhead, keeper::noteTruncation));
+                () -> new Poller(
+                        kafkaConfig, definition.topics(), backlogs, applier::readAhead, keeper::noteTruncation));
         checkpoints = new Checkpoints(database.jdbc(), name);
         shared = new Troubles(database.jdbc(), name);
         meters.watch(this);
@@ -224,13 +224,6 @@ public final class RunningConsumer {
         if (running != null) {
             running.stop(settings.timeout());
             broker.close();
-        }
-    }
-
-    // A deserializer may call its registry, which the poller must not wait for.
-    private void readAhead(Item item) {
-        if (definition.decoder() == null) {
-            item.read(reader);
         }
     }
 

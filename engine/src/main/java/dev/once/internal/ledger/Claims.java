@@ -63,7 +63,8 @@ public final class Claims {
 
     private static final String WITHDRAW = "delete from once.processed_event where key = any(?)";
 
-    private static final String RESTAMP = "update once.processed_event set processed_at = now() where key = any(?)";
+    private static final String RESTAMP =
+            "update once.processed_event set processed_at = now() where key = any((select ?::uuid[])::uuid[])";
 
     /** An event to claim, and the record that brought it. */
     public record Claim(Envelope envelope, KafkaRecord record) {}

@@ -14,7 +14,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Reads a consumer's parked records in their order, a bounded page at a time, with no lock. */
 public final class ParkedPages {
-    private static final int PAGE_ROWS = 5_000;
+    public static final int PAGE_ROWS = 5_000;
     private static final int PAGE_BYTES = 4 * 1024 * 1024;
 
     private static final String PAGE = "select " + ParkedRecord.COLUMNS

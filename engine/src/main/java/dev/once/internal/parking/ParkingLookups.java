@@ -33,8 +33,8 @@ public final class ParkingLookups {
                     order by reason, id limit 1)
             """;
 
-    private static final String ROWS =
-            "select " + ParkedRow.COLUMNS + " from once.parked_event where id = any(?) order by id";
+    private static final String ROWS = "select " + ParkedRow.COLUMNS
+            + " from once.parked_event where id = any((select ?::bigint[])::bigint[]) order by id";
 
     // "offset 0" keeps a lateral query as an index probe for each element, whatever the planner thinks of the table.
     private static final String REMEMBERED = """

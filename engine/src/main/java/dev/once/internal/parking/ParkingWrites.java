@@ -40,7 +40,7 @@ public final class ParkingWrites {
             where p.id = n.id
             """;
 
-    private static final String REMOVE = "delete from once.parked_event where id = any(?)";
+    private static final String REMOVE = "delete from once.parked_event where id = any((select ?::bigint[])::bigint[])";
 
     private static final String DOUBT_ALL = "update once.parked_event set in_doubt = true where not in_doubt";
 

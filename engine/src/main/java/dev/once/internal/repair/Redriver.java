@@ -10,7 +10,6 @@ import dev.once.internal.database.Database;
 import dev.once.internal.envelope.KeyTag;
 import dev.once.internal.parking.ParkedPages;
 import dev.once.internal.parking.ParkedPages.Extent;
-import dev.once.internal.parking.ParkedRecord;
 import dev.once.internal.parking.ParkingWrites;
 import dev.once.internal.parking.Reason;
 import dev.once.internal.parking.Selection;
@@ -22,16 +21,20 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 /**
  * Sends a consumer's parked records down the batch path again, or discards them. Any number may run at once, beside live
  * traffic: each batch decides under the checkpoints' locks. A {@link Setback} ends the work; what was done stays done.
  */
 public final class Redriver {
+    private static final Executor READERS = new SimpleAsyncTaskExecutor("once-redrive-");
     private static final int KEYS_A_RELEASE = 5_000;
     private static final long STUCK_NANOS = Duration.ofSeconds(15).toNanos();
 
@@ -175,15 +178,28 @@ public final class Redriver {
         }
 
         void over(Selection selection) {
-            for (long after = 0; wanted; ) {
-                long start = after;
-                List<ParkedRecord> page = read(() -> pages.page(selection, start));
-                if (page.isEmpty()) {
+            List<Item> page = wanted ? page(selection, 0) : List.of();
+            while (!page.isEmpty()) {
+                long end = page.get(page.size() - 1).parkedId();
+                // Each row is looked at again under the locks, so the next page may be read before this one commits.
+                CompletableFuture<List<Item>> ahead = page.size() < ParkedPages.PAGE_ROWS
+                        ? CompletableFuture.completedFuture(List.of())
+                        : CompletableFuture.supplyAsync(() -> page(selection, end), READERS)
+                                .exceptionally(again -> List.of());
+                long after = apply(page).parkedId();
+                if (!wanted) {
                     return;
                 }
-                List<Item> items = page.stream().map(Item::parked).toList();
-                after = apply(items).parkedId();
+                page = after == end && !ahead.join().isEmpty() ? ahead.join() : page(selection, after);
             }
+        }
+
+        private List<Item> page(Selection selection, long after) {
+            List<Item> items = read(() -> pages.page(selection, after)).stream()
+                    .map(Item::parked)
+                    .toList();
+            items.forEach(applier::readAhead);
+            return items;
         }
 
         /** Returns the last item that it has dealt with. With no one watching, it passes over one that is stuck. */
