@@ -77,7 +77,7 @@ final class Child {
     }
 
     int kill() {
-        return process.destroyForcibly().onExit().join().exitValue();
+        return Programs.exitCode(process.destroyForcibly());
     }
 
     StackException failure(String what) {

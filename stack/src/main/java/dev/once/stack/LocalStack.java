@@ -31,8 +31,8 @@ public final class LocalStack implements Stack {
     public LocalStack start() {
         try {
             CompletableFuture.allOf(
-                            CompletableFuture.runAsync(this::startKafka),
-                            CompletableFuture.runAsync(this::startPostgres))
+                            CompletableFuture.runAsync(this::startKafka, task -> new Thread(task).start()),
+                            CompletableFuture.runAsync(this::startPostgres, task -> new Thread(task).start()))
                     .join();
             return this;
         } catch (CompletionException e) {

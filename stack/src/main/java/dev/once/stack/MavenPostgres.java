@@ -49,7 +49,7 @@ final class MavenPostgres {
             try (OutputStream toTar = tar.getOutputStream()) {
                 archive.transferTo(toTar);
             }
-            if (tar.onExit().join().exitValue() != 0) {
+            if (Programs.exitCode(tar) != 0) {
                 throw new IOException("tar failed");
             }
             if (PostgresUser.CALLER_IS_ROOT) {

@@ -112,7 +112,7 @@ final class Postgres {
             command.add("--no-sync");
         }
         Child initdb = launch("initdb", command, "KILL");
-        if (initdb.process().onExit().join().exitValue() != 0) {
+        if (Programs.exitCode(initdb.process()) != 0) {
             throw initdb.failure("could not create PostgreSQL's data");
         }
         Files.delete(handedOver);

@@ -42,12 +42,23 @@ public final class Programs {
                     .redirectErrorStream(true)
                     .start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-            if (process.onExit().join().exitValue() != 0) {
+            if (exitCode(process) != 0) {
                 throw new StackException(output);
             }
             return output;
         } catch (IOException e) {
             throw new StackException("Cannot run " + command.get(0), e);
+        }
+    }
+
+    /** Waits for the end, even if interrupted. {@code onExit} would need the common pool, which others can fill. */
+    static int exitCode(Process process) {
+        try {
+            return process.waitFor();
+        } catch (InterruptedException e) {
+            int exitCode = exitCode(process);
+            Thread.currentThread().interrupt();
+            return exitCode;
         }
     }
 }

@@ -127,7 +127,8 @@ class OperatorCommandsTest {
                 var statement = connection.createStatement()) {
             connection.setAutoCommit(false);
             statement.execute("lock table stock in share mode");
-            redrive = CompletableFuture.supplyAsync(() -> json("redrive --key 2 --execute"));
+            redrive = CompletableFuture.supplyAsync(
+                    () -> json("redrive --key 2 --execute"), task -> new Thread(task).start());
             until(() -> number("select count(*) from pg_locks where not granted") > 0);
             consumer.kill();
         }
