@@ -30,7 +30,7 @@ final class BatchSizer {
 
     /** The larger a batch, the more is done twice when one of its events fails. */
     synchronized void failed(int size) {
-        limit = Math.min(limit, Math.max(FIRST_SIZE, size / 2));
+        limit = Math.min(limit, Math.max(2, size / 2));
     }
 
     synchronized void shrinkTo(int size) {
