@@ -18,10 +18,8 @@ import dev.once.stack.JavaProcess;
 import dev.once.stack.LocalStack;
 import dev.once.stack.Ports;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -29,7 +27,6 @@ import java.util.regex.Pattern;
 public final class Memory implements Workload {
     private static final int SAMPLES = 4;
     private static final Pattern LEFT = Pattern.compile("Pause Full.*->(\\d+)M");
-    private static final String PADDING = "x".repeat(1_000_000);
 
     @Override
     public String name() {
@@ -44,15 +41,9 @@ public final class Memory implements Workload {
                         "MiB live",
                         live(bench, "usual", records, Entry::of),
                         live(bench, "ten-times", 10 * records, Entry::of),
-                        live(bench, "1-MB-records", bench.size(1_000), Memory::padded))
+                        live(bench, "1-MB-records", bench.size(1_000), Samples::padded))
                 .atMost("ten-times", 1.25, "usual")
                 .atMost("1-MB-records", 256);
-    }
-
-    private static Entry padded(SampleEvent event) {
-        String json = new String(event.json(), StandardCharsets.UTF_8);
-        String padded = "{\"note\":\"" + PADDING + "\"," + json.substring(1);
-        return new Entry(event.data().key(), padded.getBytes(StandardCharsets.UTF_8), List.of());
     }
 
     // The jar reads the shop's own topics, so each trial has a stack of its own.

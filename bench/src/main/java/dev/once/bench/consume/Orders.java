@@ -62,7 +62,7 @@ public final class Orders implements Workload {
                 .note(Samples.SLOW_NOTE);
     }
 
-    private static Drain drain(Bench bench, int records) {
+    static Drain drain(Bench bench, int records) {
         SampleEvents samples = Samples.of(bench);
         Step check = ShopTables.equalTo(Stream.concat(samples.stock(AMPLE_STOCK), samples.orders(records)))
                 .then(database -> Sql.expect(database, MISSING_MESSAGES, 0));
@@ -76,7 +76,7 @@ public final class Orders implements Workload {
                 });
     }
 
-    private static OnceReader once(Bench bench) {
+    static OnceReader once(Bench bench) {
         return OnceReader.of(bench, (consumer, beans) -> {
                     JdbcTemplate jdbc = beans.getBean(JdbcTemplate.class);
                     return consumer.onBatch(

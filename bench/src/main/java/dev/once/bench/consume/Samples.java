@@ -6,6 +6,8 @@ import dev.once.bench.drain.Feed;
 import dev.once.bench.drain.ShopTables;
 import dev.once.cli.demo.SampleEvent;
 import dev.once.cli.demo.SampleEvents;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -18,6 +20,8 @@ final class Samples {
 
     static final String SLOW_NOTE = "Peers with a transaction a record read the first 4% of the records.";
 
+    private static final String PADDING = "x".repeat(1_000_000);
+
     private Samples() {}
 
     static SampleEvents of(Bench bench) {
@@ -27,6 +31,13 @@ final class Samples {
 
     static Feed publish(Bench bench, Stream<Feed.Entry> entries) {
         return Feed.publish(bench.stack(), Feed.newTopic(), bench.options().partitions, entries);
+    }
+
+    /** The event as a record of 1 MB. */
+    static Feed.Entry padded(SampleEvent event) {
+        String json = new String(event.json(), StandardCharsets.UTF_8);
+        String padded = "{\"note\":\"" + PADDING + "\"," + json.substring(1);
+        return new Feed.Entry(event.data().key(), padded.getBytes(StandardCharsets.UTF_8), List.of());
     }
 
     static Drain drain(Bench bench, Supplier<Stream<SampleEvent>> events) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -49,6 +50,10 @@ public record Feed(String topic, int partitions, long records) {
             throw new IllegalStateException("Cannot publish to " + topic, failure.get());
         }
         return new Feed(topic, partitions, records[0]);
+    }
+
+    public static Admin admin(String broker) {
+        return Admin.create(Map.of("bootstrap.servers", broker));
     }
 
     /** One that keeps trying for as long as the broker is away. */

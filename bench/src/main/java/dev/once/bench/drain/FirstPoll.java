@@ -19,6 +19,12 @@ public final class FirstPoll implements ConsumerInterceptor<Object, Object> {
         AT.set(0);
     }
 
+    /** For a contender that has fetched records, and has been kept from applying them until now. */
+    static void restart() {
+        reset();
+        startOnceCompilerRests();
+    }
+
     static double secondsSince() {
         long at = AT.get();
         return at == 0 ? 0 : (System.nanoTime() - at) / 1e9;

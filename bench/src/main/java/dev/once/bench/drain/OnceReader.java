@@ -10,12 +10,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.Banner;
-import org.springframework.boot.WebApplicationType;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -23,11 +18,10 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 public record OnceReader(String broker, Map<String, String> settings, Declaration declaration) implements Reader {
     public static final String CONSUMER = "bench";
 
+    static final String GROUP = "once.consumers." + CONSUMER + ".group";
+
     /** Gives handlers to a consumer that has its name and topic. */
     public interface Declaration extends BiFunction<EventConsumer.Builder, BeanFactory, EventConsumer.Builder> {}
-
-    @EnableAutoConfiguration
-    static final class Application {}
 
     public static OnceReader of(Bench bench, Declaration declaration) {
         return new OnceReader(bench.stack().bootstrapServers(), bench.options().settings, declaration);
@@ -46,17 +40,25 @@ public record OnceReader(String broker, Map<String, String> settings, Declaratio
 
     /** The application reaches the database by {@code route}, such as a proxy. */
     public Running start(Database database, Database route, Feed feed) {
-        ConfigurableApplicationContext application = new SpringApplicationBuilder(Application.class)
-                .web(WebApplicationType.NONE)
-                .bannerMode(Banner.Mode.OFF)
-                .registerShutdownHook(false)
-                .initializers((GenericApplicationContext beans) -> beans.registerBean(
+        return watch(database, feed, launch(route, feed)::close);
+    }
+
+    ConfigurableApplicationContext launch(Database database, Feed feed) {
+        Map<String, String> all = with(Map.of(
+                        "spring.kafka.consumer.properties.interceptor.classes",
+                        FirstPoll.class.getName(),
+                        GROUP,
+                        UUID.randomUUID().toString()))
+                .settings();
+        return OnceApplication.start(
+                broker,
+                database,
+                all,
+                beans -> beans.registerBean(
                         EventConsumer.class,
                         () -> declaration
                                 .apply(EventConsumer.named(CONSUMER).topics(feed.topic()), beans)
-                                .build()))
-                .run(arguments(route));
-        return watch(database, feed, application::close);
+                                .build()));
     }
 
     /** Follows a feed by the checkpoints, which commit with the work. */
@@ -73,24 +75,5 @@ public record OnceReader(String broker, Map<String, String> settings, Declaratio
     /** Makes the next reader start from the first record again, with the ledger as it is. */
     public static void rewind(Database database) {
         Sql.on(database).update("delete from once.checkpoint");
-    }
-
-    private String[] arguments(Database database) {
-        Map<String, String> all = new HashMap<>();
-        // Not application.properties, which belongs to whichever service is first on the class path.
-        all.put("spring.config.name", "bench");
-        all.put("spring.application.name", "consumer");
-        all.put("spring.flyway.enabled", "false");
-        all.put("shop.topics", "");
-        all.put("spring.datasource.url", database.url());
-        all.put("spring.datasource.username", database.username());
-        all.put("spring.datasource.password", database.password());
-        all.put("spring.kafka.bootstrap-servers", broker);
-        all.put("spring.kafka.consumer.properties.interceptor.classes", FirstPoll.class.getName());
-        all.put("once.consumers." + CONSUMER + ".group", UUID.randomUUID().toString());
-        all.putAll(settings);
-        return all.entrySet().stream()
-                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
-                .toArray(String[]::new);
     }
 }

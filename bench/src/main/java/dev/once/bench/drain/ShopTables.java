@@ -32,6 +32,11 @@ public final class ShopTables {
     public static Step equalTo(Stream<SampleEvent> events) {
         ShopModel model = new ShopModel();
         events.forEach(model::apply);
+        return equalTo(model);
+    }
+
+    /** Checks that the tables are as the model is by then. */
+    public static Step equalTo(ShopModel model) {
         return database -> {
             try (Connection connection = database.connect()) {
                 List<String> differences = model.differences(connection);
