@@ -1,5 +1,6 @@
 package dev.once.bench.operator;
 
+import static dev.once.bench.operator.Stopwatch.timed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.once.bench.Bench;
@@ -11,7 +12,6 @@ import dev.once.bench.drain.Feed;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 
 /** Status, trace, each page and the commands, with 20 million events in the ledger and 100,000 parked. */
@@ -57,7 +57,7 @@ public final class Lookups implements Workload {
             paths.keySet().forEach(lookup -> lookups.atMost(lookup, 200));
 
             bench.compare(
-                            "commands",
+                            "console, commands",
                             "ms",
                             command(shop, "status"),
                             command(shop, "parked"),
@@ -68,18 +68,7 @@ public final class Lookups implements Workload {
     }
 
     private static Contender command(Operated shop, String... words) {
-        return timed(words[0], () -> {
-            shop.command(words);
-            return words;
-        });
-    }
-
-    private static Contender timed(String name, Callable<?> work) {
-        return new Contender(name, warmUp -> {
-            long began = System.nanoTime();
-            var unused = work.call();
-            return (System.nanoTime() - began) / 1e6;
-        });
+        return timed(words[0], () -> shop.command(words));
     }
 
     private static Feed.Entry malformed(int number) {

@@ -4,20 +4,16 @@ import dev.once.bench.Bench;
 import dev.once.bench.Project;
 import dev.once.bench.Sql;
 import dev.once.bench.drain.Feed;
+import dev.once.bench.drain.ShopTables;
 import dev.once.cli.demo.SampleEvent;
+import dev.once.cli.demo.SampleEvents;
+import dev.once.cli.demo.ShopModel;
 import dev.once.stack.Database;
-import dev.once.stack.JavaProcess;
-import dev.once.stack.Ports;
 import java.io.IOException;
-import java.net.CookieManager;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -29,41 +25,32 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The shop's consumer jar, reached as an operator reaches it. */
 final class Operated implements AutoCloseable {
-    private static final String TOKEN = UUID.randomUUID().toString();
-    private static final List<String> TOPICS = List.of("orders", "stock", "likes");
+    static final String RESULTS = "order-results";
+
+    private static final List<String> CONSUMED = List.of("orders", "stock", "likes");
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     final JdbcTemplate jdbc;
+    final ServiceJar service;
 
     private final Bench bench;
     private final Database database;
     private final SingleConnectionDataSource connection;
-    private final JavaProcess process;
-    private final String url;
-    private final HttpClient http = HttpClient.newBuilder()
-            .cookieHandler(new CookieManager())
-            .followRedirects(HttpClient.Redirect.NORMAL)
-            .build();
     private long published;
 
-    Operated(Bench bench, Database database) throws IOException, InterruptedException {
+    Operated(Bench bench, Database database, String... more) throws IOException, InterruptedException {
         this.bench = bench;
         this.database = database;
         connection = new SingleConnectionDataSource(database.url(), database.username(), database.password(), true);
         jdbc = new JdbcTemplate(connection);
-        int port = Ports.free();
-        url = "http://127.0.0.1:" + port;
-        List<String> settings = new ArrayList<>(List.of("--once.operator.token=" + TOKEN));
-        for (String topic : TOPICS) {
+        List<String> settings = new ArrayList<>(List.of(more));
+        for (String topic : CONSUMED) {
             bench.stack().createTopic(topic, bench.options().partitions);
             settings.add("--once.consumers." + topic + ".group=" + UUID.randomUUID());
         }
-        process = JavaProcess.jar(Project.jar("consumer"))
-                .service(bench.stack().bootstrapServers(), database, port)
-                .arguments(settings.toArray(String[]::new))
-                .start(bench.stack().folder("logs").resolve("operated.log"));
-        process.awaitUrl(url + "/actuator/health");
-        get("sign-in?token=" + TOKEN);
+        bench.stack().createTopic(RESULTS, bench.options().partitions);
+        service = new ServiceJar(bench.stack(), "consumer", database, settings);
+        get("sign-in?token=" + ServiceJar.TOKEN);
     }
 
     void publish(String topic, Stream<SampleEvent> events) {
@@ -75,6 +62,12 @@ final class Operated implements AutoCloseable {
                 .records());
     }
 
+    /** So much of each product that no order's verdict depends on how the partitions interleave. */
+    void stockUp(SampleEvents samples, ShopModel model) throws InterruptedException {
+        publish("stock", samples.stock(1_000_000_000).peek(model::apply));
+        awaitDrained();
+    }
+
     void published(long records) {
         published += records;
     }
@@ -83,17 +76,22 @@ final class Operated implements AutoCloseable {
         awaitZero("select " + published + " - coalesce(sum(next_offset), 0) from once.checkpoint");
     }
 
+    void expect(ShopModel model) throws Exception {
+        ShopTables.equalTo(model).run(database);
+        Sql.expect(database, "select count(*) from once.parked_event", model.parked());
+    }
+
     long number(String query) {
         return Objects.requireNonNull(jdbc.queryForObject(query, Long.class));
     }
 
     /** A page or a path of the API. */
     String get(String path) throws IOException, InterruptedException {
-        return send(request(path).GET());
+        return service.send("GET", "/once/" + path);
     }
 
     JsonNode post(String action) throws IOException, InterruptedException {
-        return JsonMapper.shared().readTree(send(request("api/" + action).POST(HttpRequest.BodyPublishers.noBody())));
+        return JsonMapper.shared().readTree(service.send("POST", "/once/api/" + action));
     }
 
     /** Runs a job to its end, and returns its counts. */
@@ -107,29 +105,30 @@ final class Operated implements AutoCloseable {
         return job.at("/outcome/counts");
     }
 
-    /** Runs the packaged command, in a process of its own. */
-    void command(String... words) throws IOException, InterruptedException {
+    /** Runs the packaged command, in a process of its own, and returns what it printed. */
+    String command(String... words) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
                 List.of(Project.root().resolve("cli/target/dist/once/bin/once").toString()));
         command.addAll(List.of(words));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().put("ONCE_URL", url);
-        builder.environment().put("ONCE_OPERATOR_TOKEN", TOKEN);
-        if (builder.start().waitFor() != 0) {
-            throw new IllegalStateException("Wrong result: " + command + " failed");
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().put("ONCE_URL", service.url);
+        builder.environment().put("ONCE_OPERATOR_TOKEN", ServiceJar.TOKEN);
+        Process process = builder.start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.waitFor() != 0) {
+            throw new IllegalStateException("Wrong result: " + command + " failed: " + output);
         }
+        return output;
     }
 
     @Override
     public void close() {
-        process.close();
+        service.close();
         connection.destroy();
         Sql.drop(bench.stack(), database);
-        try (Admin admin =
-                Admin.create(Map.of("bootstrap.servers", bench.stack().bootstrapServers()))) {
-            admin.deleteTopics(TOPICS)
+        try (Admin admin = Feed.admin(bench.stack().bootstrapServers())) {
+            admin.deleteTopics(
+                            Stream.concat(CONSUMED.stream(), Stream.of(RESULTS)).toList())
                     .all()
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -137,25 +136,13 @@ final class Operated implements AutoCloseable {
         }
     }
 
-    private void awaitZero(String query) throws InterruptedException {
+    void awaitZero(String query) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (number(query) != 0) {
-            if (System.nanoTime() > deadline || !process.isAlive()) {
-                throw process.failure("did not reach zero in: " + query);
+            if (System.nanoTime() > deadline || !service.process().isAlive()) {
+                throw service.process().failure("did not reach zero in: " + query);
             }
             Thread.sleep(10);
         }
-    }
-
-    private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(url + "/once/" + path)).header("Authorization", "Bearer " + TOKEN);
-    }
-
-    private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-        if (response.statusCode() != 200 || response.uri().getPath().endsWith("sign-in")) {
-            throw new IllegalStateException("Wrong result: " + response + " " + response.body());
-        }
-        return response.body();
     }
 }
