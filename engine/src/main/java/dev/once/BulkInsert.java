@@ -1,5 +1,6 @@
 package dev.once;
 
+import java.util.Arrays;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -109,12 +110,19 @@ public final class BulkInsert {
 
         /** A {@code bigint[]} of one dimension. */
         public Row bigints(long[] values) {
-            int length = 20 + 12 * values.length;
-            room(4 + length).putInt(length).putInt(1).putInt(0).putInt(Oid.INT8);
-            buffer.putInt(values.length).putInt(1);
-            for (long value : values) {
-                buffer.putInt(8).putLong(value);
+            return array(Oid.INT8, Arrays.stream(values).boxed().toList(), Row::bigint);
+        }
+
+        /** An array of one dimension. {@code element} writes one value of the type that the {@link Oid} names. */
+        public <T> Row array(int elementType, Collection<? extends T> values, BiConsumer<Row, T> element) {
+            int start = room(24).position();
+            // Its length, then one dimension, and a flag for nulls that the server works out anew.
+            buffer.putInt(0).putInt(1).putInt(0);
+            buffer.putInt(elementType).putInt(values.size()).putInt(1);
+            for (T value : values) {
+                element.accept(this, value);
             }
+            buffer.putInt(start, buffer.position() - start - 4);
             return this;
         }
 
@@ -150,7 +158,7 @@ public final class BulkInsert {
         private ByteBuffer room(int bytes) {
             if (buffer.remaining() < bytes) {
                 int needed = buffer.position() + bytes;
-                buffer = ByteBuffer.allocate(needed + Math.min(needed, CHUNK_BYTES))
+                buffer = ByteBuffer.allocate(needed + Math.min(needed, 16 * CHUNK_BYTES))
                         .put(buffer.flip());
             }
             return buffer;

@@ -18,9 +18,10 @@ public final class Profile implements AutoCloseable {
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
     private static final String COSTLIEST = """
-            select format('%8s ms %7s calls %9s rows %5s MB WAL  %s', total_exec_time::bigint, calls, rows,
+            select format('%8s ms %5s planning %7s calls %9s rows %5s MB WAL  %s', total_exec_time::bigint,
+                          total_plan_time::bigint, calls, rows,
                           (wal_bytes / 1e6)::bigint, left(regexp_replace(query, '\\s+', ' ', 'g'), 90))
-            from pg_stat_statements order by total_exec_time desc limit 12
+            from pg_stat_statements order by total_exec_time + total_plan_time desc limit 12
             """;
 
     private final @Nullable JdbcTemplate statements;

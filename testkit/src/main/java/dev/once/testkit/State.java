@@ -9,7 +9,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** What a run has left in the database: for each query, its rows as text. */
 record State(Map<String, List<String>> rows, List<String> unapplied) {
     private static final String MESSAGES =
-            "select destination, type, convert_from(key, 'UTF8') as key, id from once.outbox";
+            "select destination, type, convert_from(key, 'UTF8') as key, id from once.message";
     private static final String PARKED = "select event_id, reason from once.parked_event";
     private static final String UNAPPLIED = """
             select event_id || ' is parked as ' || reason || ': ' || error from once.parked_event

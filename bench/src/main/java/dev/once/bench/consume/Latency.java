@@ -1,5 +1,6 @@
 package dev.once.bench.consume;
 
+import dev.once.bench.Profile;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
 import dev.once.bench.Sql;
@@ -26,8 +27,8 @@ public final class Latency implements Workload {
     private static final int SETTLING = 2_000;
     private static final int RECORDS = 10_000;
 
-    private static final String P99_MICROS = """
-            select percentile_cont(0.99) within group (order by
+    private static final String MICROS = """
+            select percentile_cont(%s) within group (order by
                 (extract(epoch from pg_xact_commit_timestamp(xmin)) - event_second) * 1e6 - event_nano / 1e3)::bigint
             from product_like where user_id >=\s""" + SETTLING;
 
@@ -56,12 +57,14 @@ public final class Latency implements Workload {
             int records = SETTLING + bench.size(RECORDS);
             Database database = ShopTables.create(bench.stack());
             Feed feed = Samples.publish(bench, Stream.empty());
-            try (Reader.Running running = reader.start(database, feed)) {
+            try (Reader.Running running = reader.start(database, feed);
+ Profile unused = bench.profile("latency-" + name)) {
                 publishPaced(bench, feed, records);
                 Drain.await(running, records, () -> false);
             }
             Sql.expect(database, "select sum(likes) from like_count", records);
-            double millis = Sql.number(database, P99_MICROS) / 1e3;
+            double millis = Sql.number(database, MICROS.formatted("0.99")) / 1e3;
+            System.err.printf("  median %.1f ms%n", Sql.number(database, MICROS.formatted("0.5")) / 1e3);
             Sql.drop(bench.stack(), database);
             return millis;
         });

@@ -1,5 +1,9 @@
 package dev.once.bench.consume;
 
+import java.util.Map;
+import java.util.HashMap;
+import dev.once.stack.Ports;
+import dev.once.stack.sandbox.SandboxPartner;
 import dev.once.Outbox;
 import dev.once.bench.Bench;
 import dev.once.bench.Sql;
@@ -34,7 +38,7 @@ public final class Orders implements Workload {
     private static final String MISSING_MESSAGES = """
             select 2 * (select count(*) from orders) + 2 * (select count(*) from voucher)
                  + (select count(*) from orders where status in ('PAID', 'REFUNDED'))
-                 - (select count(*) from once.outbox)
+                 - (select count(*) from once.message)
             """;
 
     @Override
@@ -83,7 +87,23 @@ public final class Orders implements Workload {
                             EventType.classesOf(OrderEvent.class),
                             new OrderHandler(jdbc, new StockTable(jdbc), beans.getBean(Outbox.class)));
                 })
-                .with(DESTINATIONS.stream()
-                        .collect(Collectors.toMap(name -> "once.destinations." + name + ".topic", name -> name)));
+                .with(destinations());
+    }
+
+    /** As in the shop: one topic, and four partners. All are paused. */
+    private static Map<String, String> destinations() {
+        Map<String, String> settings = new HashMap<>();
+        for (String name : DESTINATIONS) {
+            String prefix = "once.destinations." + name;
+            settings.putAll(
+                    name.equals("order-results")
+                            ? Map.of(prefix + ".topic", name)
+                            : Map.of(
+                                    prefix + ".url",
+                                    "http://127.0.0.1:" + Ports.free(),
+                                    prefix + ".secret",
+                                    SandboxPartner.newSecret()));
+        }
+        return settings;
     }
 }

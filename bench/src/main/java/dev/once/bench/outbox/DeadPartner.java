@@ -100,6 +100,6 @@ public final class DeadPartner implements Workload {
         return new Contender(
                 name,
                 warmUp -> ToKafka.time(
-                        bench, name, databases.get(), ToKafka.once(bench, settings), 0, bench.size(TO_TOPIC)));
+                        bench, name, databases.get(), ToKafka.once(bench, settings), new ToKafka.Load(bench.size(TO_TOPIC), Messages.PER_TRANSACTION, false)));
     }
 }

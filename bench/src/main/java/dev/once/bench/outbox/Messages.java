@@ -14,6 +14,7 @@ final class Messages {
     static final String SOURCE = "consumer";
     static final String DESTINATION = "out";
     static final String TYPE = "voucher.booked";
+    static final int PER_TRANSACTION = 1000;
     static final String UNIT = "messages/s";
 
     private static final Duration PATIENCE = Duration.ofMinutes(15);
@@ -40,14 +41,16 @@ final class Messages {
         return new Voucher(key(n), "payment", n, "2027-01-02T09:00:00Z");
     }
 
-    /** Leaves a backlog as autovacuum would after a while. */
+    /** Leaves the backlog that a transaction for each message would. */
     static void queue(Database database, String destination, int count) {
-        JdbcTemplate jdbc = Sql.on(database);
-        jdbc.update(QUEUE, destination, SOURCE, TYPE, count);
-        if (count > 0) {
-            jdbc.execute("vacuum analyze once.outbox");
-        }
-        jdbc.execute("checkpoint");
+        Sql.on(database).update(QUEUE, destination, SOURCE, TYPE, count);
+        settle(database);
+    }
+
+    /** Leaves a backlog as autovacuum would after a while. */
+    static void settle(Database database) {
+        Sql.on(database).execute("vacuum analyze once.outbox");
+        Sql.on(database).execute("checkpoint");
     }
 
     /** The binary CloudEvent that a peer produces. */

@@ -20,11 +20,13 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 public final class ToKafka implements Workload {
     static final int MESSAGES = 500_000;
 
-    private static final int PER_TRANSACTION = 1000;
     private static final int SLOW_PART = 50;
 
     /** Opens an outbox on a database, for a topic. */
     interface Opening extends BiFunction<Database, String, Relayer> {}
+
+    /** So many messages, so many in a transaction, either before the relay starts or while it runs. */
+    record Load(int count, int perTransaction, boolean backlog) {}
 
     @Override
     public String name() {
@@ -38,23 +40,34 @@ public final class ToKafka implements Workload {
         Opening poller = (database, topic) -> new Poller(bench.stack(), database, topic, 1);
         Opening pollers = (database, topic) -> new Poller(bench.stack(), database, topic, 2);
         Opening library = (database, topic) -> new Gruelbox(bench.stack(), database, topic);
+        Load live = new Load(count, Messages.PER_TRANSACTION, false);
+        Load fewer = new Load(count / SLOW_PART, Messages.PER_TRANSACTION, false);
         bench.compare(
                         name(),
                         Messages.UNIT,
-                        live(bench, "once", once, count),
-                        live(bench, "poller", poller, count),
-                        live(bench, "two-pollers", pollers, count),
-                        live(bench, "library", library, count / SLOW_PART))
+                        by(bench, "once", once, live),
+                        by(bench, "poller", poller, live),
+                        by(bench, "two-pollers", pollers, live),
+                        by(bench, "library", library, fewer))
                 .atLeast("once", 2, "poller", "two-pollers", "library")
                 .note("Sent in transactions of 1,000. The library, transaction-outbox, sends 2% of the messages.")
                 .note("two-pollers and the library keep no order.");
+        Load backlog = new Load(count, Messages.PER_TRANSACTION, true);
         bench.compare(
                         name() + "-backlog",
                         Messages.UNIT,
-                        backlog(bench, "once", once, count),
-                        backlog(bench, "poller", poller, count),
-                        backlog(bench, "two-pollers", pollers, count))
+                        by(bench, "once", once, backlog),
+                        by(bench, "poller", poller, backlog),
+                        by(bench, "two-pollers", pollers, backlog))
                 .atLeast("once", 2, "poller", "two-pollers");
+        Load singles = new Load(count / SLOW_PART, 1, false);
+        bench.compare(
+                        name() + "-singles",
+                        Messages.UNIT,
+                        by(bench, "once", once, singles),
+                        by(bench, "poller", poller, singles))
+                .atLeast("once", 2, "poller")
+                .note("One thread sends 2% of the messages, each in a transaction of its own.");
     }
 
     static Opening once(Bench bench, Map<String, String> more) {
@@ -67,17 +80,11 @@ public final class ToKafka implements Workload {
         };
     }
 
-    private static Contender live(Bench bench, String name, Opening opening, int count) {
-        return new Contender(name, warmUp -> time(bench, name, ShopTables.create(bench.stack()), opening, 0, count));
+    private static Contender by(Bench bench, String name, Opening opening, Load load) {
+        return new Contender(name, warmUp -> time(bench, name, ShopTables.create(bench.stack()), opening, load));
     }
 
-    private static Contender backlog(Bench bench, String name, Opening opening, int count) {
-        return new Contender(name, warmUp -> time(bench, name, ShopTables.create(bench.stack()), opening, count, 0));
-    }
-
-    /** Delivers {@code queued} messages that are there before the clock starts, and {@code sent} that come after. */
-    static double time(Bench bench, String name, Database database, Opening opening, int queued, int sent)
-            throws Exception {
+    static double time(Bench bench, String name, Database database, Opening opening, Load load) throws Exception {
         String topic = Feed.newTopic();
         bench.stack().createTopic(topic, bench.options().partitions);
         try (var watcher = new KafkaConsumer<>(
@@ -86,22 +93,25 @@ public final class ToKafka implements Workload {
                 new ByteArrayDeserializer())) {
             double rate;
             try (Relayer relayer = opening.apply(database, topic)) {
-                Messages.queue(database, Messages.DESTINATION, queued);
+                if (load.backlog) {
+                    relayer.commitAll(load.count, load.perTransaction);
+                    Messages.settle(database);
+                } else {
+                    Sql.on(database).execute("checkpoint");
+                }
                 // Lets the compiler finish with the start-up, which it would otherwise do on the clock.
                 Thread.sleep(1000);
-                try (Profile unused = bench.profile("outbox-" + name + (sent == 0 ? "-backlog" : ""))) {
+                try (Profile unused = bench.profile("outbox-" + name + "-" + load.perTransaction + (load.backlog ? "-backlog" : ""))) {
                     long began = System.nanoTime();
                     relayer.start();
-                    for (int from = 0; from < sent; from += PER_TRANSACTION) {
-                        relayer.commit(from, Math.min(sent, from + PER_TRANSACTION));
-                    }
-                    Messages.await(() -> records(watcher, topic) >= queued + sent);
-                    rate = Messages.perSecond(queued + sent, began);
+                    relayer.commitAll(load.backlog ? 0 : load.count, load.perTransaction);
+                    Messages.await(() -> records(watcher, topic) >= load.count);
+                    rate = Messages.perSecond(load.count, began);
                 }
             }
             Sql.expect(
                     database, "select count(*) from once.outbox where destination = 'out' and status = 'pending'", 0);
-            if (records(watcher, topic) != queued + sent) {
+            if (records(watcher, topic) != load.count) {
                 throw new IllegalStateException("Wrong result: " + name + " sent some messages twice");
             }
             return rate;

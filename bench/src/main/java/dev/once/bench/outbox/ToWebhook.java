@@ -53,7 +53,8 @@ public final class ToWebhook implements Workload {
                 settings.put("once.destinations." + partner.name() + ".concurrency", Integer.toString(concurrency));
                 double rate;
                 try (Sender sender = new Sender(database, settings)) {
-                    Messages.queue(database, partner.name(), count);
+                    sender.commitAll(count, Messages.PER_TRANSACTION);
+Messages.settle(database);
                     try (Profile unused = bench.profile("webhook-" + concurrency + "-" + name)) {
                         long began = System.nanoTime();
                         sender.start();

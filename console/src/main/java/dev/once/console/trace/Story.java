@@ -1,5 +1,9 @@
 package dev.once.console.trace;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.function.Supplier;
 import dev.once.console.delivery.Messages;
 import dev.once.console.filter.Filter;
 import dev.once.console.host.Host;
@@ -52,7 +56,7 @@ final class Story {
     void follow(String id) {
         requests.withKey(id).forEach(this::request);
         event(id);
-        Messages.id(id).ifPresent(message -> message(message, null));
+        Messages.id(id).ifPresent(message -> message(message, () -> host.deliveries().find(message)));
     }
 
     void followRow(long row) {
@@ -70,8 +74,13 @@ final class Story {
     private void request(Request request) {
         if (seenRequests.add(request.id())) {
             steps.add(request.step());
+            // In one lookup, since each reads the ids of a whole backlog.
+            Map<UUID, Delivery> rows = new HashMap<>();
+            host.deliveries()
+                    .find(request.messages().stream().limit(MOST_MESSAGES).toList())
+                    .forEach(row -> rows.put(row.id(), row));
             for (UUID id : request.messages()) {
-                message(id, null);
+                message(id, () -> Optional.ofNullable(rows.get(id)));
                 if (seenMessages.contains(id) && toldMessages.add(id)) {
                     steps.add(gone(id, request.step().at()));
                 }
@@ -89,11 +98,11 @@ final class Story {
                     .filter(step -> id.equals(step.facts().get("event id")))
                     .forEach(steps::add);
             Messages.id(id).ifPresent(message -> message(message, null));
-            claims.forEach(claim -> host.deliveries().causedBy(claim.key()).forEach(sent -> message(sent.id(), sent)));
+            claims.forEach(claim -> host.deliveries().causedBy(claim.key()).forEach(sent -> message(sent.id(), () -> Optional.of(sent))));
         }
     }
 
-    private void message(UUID id, @Nullable Delivery known) {
+    private void message(UUID id, Supplier<Optional<Delivery>> lookUp) {
         if (seenMessages.contains(id)) {
             return;
         }
@@ -102,7 +111,7 @@ final class Story {
             return;
         }
         seenMessages.add(id);
-        Delivery row = known == null ? host.deliveries().find(id).orElse(null) : known;
+        Delivery row = lookUp.get().orElse(null);
         if (row != null) {
             toldMessages.add(id);
             steps.addAll(stepsOf(row));

@@ -23,9 +23,9 @@ final class Backlogs {
     // Beyond what is counted, pending rows are taken to lie as densely as the first ones do.
     private static final String COUNTS = """
             select 'pending', count(*), min(created_at),
-                   count(*) * ((select max(position) from once.outbox where destination = ? and status = 'pending')
-                               - min(position) + 1.0) / (max(position) - min(position) + 1)
-            from (select position, created_at from once.outbox where destination = ? and status = 'pending'
+                   sum(size) * ((select max(position) from once.outbox where destination = ? and status = 'pending')
+                                - min(position) + 1.0) / (max(position) - min(position) + 1)
+            from (select position, created_at, coalesce(bundle_size, 1) as size from once.outbox where destination = ? and status = 'pending'
                   order by position limit %1$d) first
             union all
             select label::text, counted.* from unnest('{held,ready,sending,retrying,failed,unknown}'::once.delivery_status[]) label,
@@ -83,7 +83,7 @@ final class Backlogs {
         boolean exact = row.getLong(2) < COUNTED;
         return new Count(
                 DeliveryStatus.labelled(row.getString(1)),
-                exact ? row.getLong(2) : Math.round(row.getDouble(4)),
+                Math.round(row.getDouble(4)),
                 exact,
                 Delivery.instant(row, 3));
     }

@@ -3,7 +3,6 @@ package dev.once.internal.outbox;
 import dev.once.internal.database.Database;
 import dev.once.internal.database.SqlArrays;
 import dev.once.internal.database.Text;
-import dev.once.internal.outbox.Slice.Selection;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,10 +27,6 @@ public final class Deliveries {
             Comparator.comparing(Slice::destination).thenComparing(Slice::status);
 
     private static final String NAMES = "select name from once.destination";
-    private static final String BY_IDS =
-            "select " + Delivery.COLUMNS + " from once.outbox where id = any(?) order by position";
-    private static final String OF_EVENT =
-            "select " + Delivery.COLUMNS + " from once.outbox where id between ? and ? and event = ? order by position";
 
     /** Messages that stand in the same status for the same cause. */
     public record Group(
@@ -76,14 +71,19 @@ public final class Deliveries {
 
     /** Those that still have a row, in the order of sending. A topic's message has none once it is sent. */
     public List<Delivery> find(List<UUID> ids) {
-        return inTransaction(() -> jdbc.query(BY_IDS, (row, i) -> Delivery.read(row), SqlArrays.uuids(ids)));
+        return read(Bundles.messagesWith(ids));
     }
 
     /** The messages of the event with this ledger key that still have a row. */
     public List<Delivery> causedBy(UUID ledgerKey) {
-        long prefix = MessageIds.prefix(ledgerKey);
+        return read(Bundles.messagesOf(ledgerKey));
+    }
+
+    private List<Delivery> read(Selection messages) {
         return inTransaction(() -> jdbc.query(
-                OF_EVENT, (row, i) -> Delivery.read(row), new UUID(prefix, 0), new UUID(prefix, -1), ledgerKey));
+                "select " + Delivery.COLUMNS + messages.sql() + " order by position",
+                (row, i) -> Delivery.read(row),
+                messages.parameters().toArray()));
     }
 
     /** Leads from a message to the event that caused it, also when its row is gone. Empty if no event did. */
@@ -160,9 +160,9 @@ public final class Deliveries {
         return inTransaction(() -> {
             List<Group> groups = new ArrayList<>();
             for (Slice slice : slices(filter, statuses)) {
-                Selection rows = slice.select(filter);
+                Selection rows = slice.groups(filter);
                 groups.addAll(jdbc.query(
-                        "select error, count(*), min(created_at)" + rows.sql() + " group by error order by 2 desc",
+                        rows.sql(),
                         (row, i) -> new Group(
                                 slice.destination(),
                                 slice.status(),

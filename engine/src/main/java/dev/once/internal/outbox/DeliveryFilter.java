@@ -28,7 +28,8 @@ public record DeliveryFilter(
         return new DeliveryFilter(destination, Set.of(statuses), null, null, null, null, null, List.of());
     }
 
-    public static DeliveryFilter ofIds(List<UUID> ids) {
-        return new DeliveryFilter(null, Set.of(), null, null, null, null, null, ids);
+    /** Whether it may match some of a bundle's messages and not others. */
+    boolean tellsMessagesApart() {
+        return type != null || key != null || since != null || until != null || !ids.isEmpty();
     }
 }

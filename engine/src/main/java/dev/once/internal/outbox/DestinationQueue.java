@@ -59,10 +59,16 @@ final class DestinationQueue {
 
     private final JdbcOperations jdbc;
     private final String name;
+    private final Bundles bundles;
 
     DestinationQueue(JdbcOperations jdbc, String name) {
         this.jdbc = jdbc;
         this.name = name;
+        this.bundles = new Bundles(jdbc, name);
+    }
+
+    Bundles bundles() {
+        return bundles;
     }
 
     /** Holds until the transaction ends. */
@@ -109,6 +115,7 @@ final class DestinationQueue {
 
     /** Makes everything that would still be sent {@code unknown}. In steps, so that none meets the statement timeout. */
     long doubtAll() {
+        bundles.unpackAll();
         long total = 0;
         int step;
         do {

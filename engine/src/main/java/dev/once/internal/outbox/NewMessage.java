@@ -25,7 +25,11 @@ record NewMessage(
 
     private static final int OBJECT_BYTES = 200;
 
+    int bytes() {
+        return data.length + (key == null ? 0 : key.length);
+    }
+
     int heapBytes() {
-        return OBJECT_BYTES + data.length + (key == null ? 0 : key.length);
+        return OBJECT_BYTES + bytes();
     }
 }

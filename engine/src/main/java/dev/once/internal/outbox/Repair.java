@@ -1,7 +1,6 @@
 package dev.once.internal.outbox;
 
 import dev.once.internal.database.SqlArrays;
-import dev.once.internal.outbox.Slice.Selection;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -43,6 +42,7 @@ final class Repair {
         if (matches.isEmpty()) {
             return new Step(0, null);
         }
+        queue.bundles().unpack(matches.stream().map(match -> match.rest().afterPosition()).toList());
         change(matches.stream().filter(match -> match.keyHash() != null).toList(), action.leadsTo());
         change(
                 matches.stream().filter(match -> match.keyHash() == null).toList(),

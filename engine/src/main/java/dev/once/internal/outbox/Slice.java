@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.once.internal.database.SqlArrays;
@@ -15,9 +16,6 @@ import org.springframework.util.Assert;
 
 /** The messages of one destination in one status, from some point on: a range of one index. */
 record Slice(String destination, DeliveryStatus status, Instant afterTime, long afterPosition) {
-
-    /** The {@code from} and {@code where} clauses of a statement, and their parameters. */
-    record Selection(String sql, List<Object> parameters) {}
 
     Slice(String destination, DeliveryStatus status) {
         this(destination, status, Instant.EPOCH, 0);
@@ -43,17 +41,41 @@ record Slice(String destination, DeliveryStatus status, Instant afterTime, long 
     }
 
     String order() {
-        return status == DeliveryStatus.PENDING ? " order by position" : " order by status_at, position";
+        return status == DeliveryStatus.PENDING ? " order by row_position, position" : " order by status_at, position";
+    }
+
+    /** Gives each error with its count and its oldest time. Bundles stay shut unless the filter looks into them. */
+    Selection groups(DeliveryFilter filter) {
+        boolean shut = !filter.tellsMessagesApart();
+        Selection rows = select(filter, !shut);
+        String count = shut ? "sum(coalesce(bundle_size, 1))" : "count(*)";
+        return new Selection(
+                "select error, " + count + ", min(created_at)" + rows.sql() + " group by error order by 2 desc",
+                rows.parameters());
     }
 
     Selection select(DeliveryFilter filter) {
-        // Ids are found by the primary key, and offset 0 keeps the planner from preferring the status index.
-        boolean byId = !filter.ids().isEmpty();
-        StringBuilder sql = new StringBuilder(
-                byId ? " from (select * from once.outbox where id = any(?) offset 0) outbox" : " from once.outbox");
-        List<Object> parameters = new ArrayList<>(byId ? List.of(SqlArrays.uuids(filter.ids())) : List.of());
+        return select(filter, true);
+    }
+
+    private Selection select(DeliveryFilter filter, boolean eachMessage) {
+        boolean bundled = eachMessage && status == DeliveryStatus.PENDING;
+        StringBuilder sql = new StringBuilder(" from ");
+        List<Object> parameters = new ArrayList<>();
+        if (filter.ids().isEmpty()) {
+            sql.append(bundled ? "once.message" : "once.outbox");
+        } else {
+            // Ids are found by the primary key, and offset 0 keeps the planner from preferring the status index.
+            Selection found = bundled ? Bundles.messagesWith(filter.ids()) : rowsWith(filter.ids());
+            sql.append("(select *").append(found.sql()).append(" offset 0) found");
+            parameters.addAll(found.parameters());
+        }
         sql.append(" where status = '").append(status.label()).append("' and destination = ?");
         parameters.add(destination);
+        if (bundled) {
+            sql.append(" and row_position >= ?");
+            parameters.add(Bundles.rowOf(afterPosition));
+        }
         if (status == DeliveryStatus.PENDING) {
             sql.append(" and position > ?");
         } else {
@@ -82,5 +104,9 @@ record Slice(String destination, DeliveryStatus status, Instant afterTime, long 
             parameters.add(filter.asOf().atOffset(ZoneOffset.UTC));
         }
         return new Selection(sql.toString(), parameters);
+    }
+
+    private static Selection rowsWith(List<UUID> ids) {
+        return new Selection(" from once.outbox where id = any(?)", List.of(SqlArrays.uuids(ids)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import dev.once.internal.outbox.TopicSender.Refusal;
 import dev.once.internal.outbox.TopicSender.Sent;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,9 +41,11 @@ final class TopicLane implements Lane {
         if (unrecorded == null) {
             return;
         }
-        if (unbroken) {
-            rows.sent(unrecorded.delivered());
+        if (unbroken && unrecorded.isComplete() && route.retention().isZero()) {
+            rows.sentAll(unrecorded.delivered());
         } else {
+            unpack(unrecorded.delivered());
+            unpack(unrecorded.refused().stream().map(Refusal::message).toList());
             rows.sentById(unrecorded.delivered());
         }
         unrecorded.refused().forEach(refusal -> rows.failed(refusal.message(), refusal.error()));
@@ -75,12 +78,16 @@ final class TopicLane implements Lane {
             trouble = null;
             return Claim.NOTHING;
         }
+        if (next.size() > limit) {
+            unpack(next);
+            return claim(limit);
+        }
         scannedBelow = next.get(next.size() - 1).position() + 1;
         List<StoredMessage> free = setAside.isEmpty() ? next : holdBehindHeads(next);
         if (free.isEmpty()) {
             shared.floor().clearedBelow(scannedBelow);
         }
-        return new Claim(free, next.size() == limit || free.isEmpty());
+        return new Claim(free, next.size() + Bundles.MAX_SIZE > limit || free.isEmpty());
     }
 
     private List<StoredMessage> holdBehindHeads(List<StoredMessage> messages) {
@@ -90,8 +97,13 @@ final class TopicLane implements Lane {
         for (StoredMessage message : messages) {
             (heads.getOrDefault(message.keyHash(), Long.MAX_VALUE) < message.position() ? held : free).add(message);
         }
+        unpack(held);
         shared.queue().hold(held.stream().map(StoredMessage::id).toList());
         return free;
+    }
+
+    private void unpack(List<StoredMessage> messages) {
+        shared.queue().bundles().unpack(messages.stream().map(StoredMessage::position).toList());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import java.sql.ResultSet;
 import dev.once.internal.database.SqlArrays;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,16 +12,18 @@ import org.springframework.jdbc.core.JdbcOperations;
 final class TopicRows {
     private static final int MAX_BATCH_BYTES = 8 << 20;
 
-    // The running sum reads only the sizes, so a large value that is left out is never fetched.
+    // The running sums read only the sizes, so a large value that is left out is never fetched.
     private static final String NEXT = """
-            select %1$s from (
-                select %1$s,
-                       sum(octet_length(data) + coalesce(octet_length(key), 0))
-                           over (order by position rows between unbounded preceding and 1 preceding) as bytes_before
+            select %s, bundle_size, %s from (
+                select *, sum(coalesce(bundle_size, 1)) over so_far as messages,
+                       sum(octet_length(data) + coalesce(octet_length(key), 0)
+                           + coalesce(pg_column_size(bundle_data) + pg_column_size(bundle_keys), 0)) over before as bytes
                 from once.outbox where destination = ? and status = 'pending' and position >= ?
+                window so_far as (order by position rows unbounded preceding),
+                       before as (order by position rows between unbounded preceding and 1 preceding)
                 order by position limit ?) batch
-            where coalesce(bytes_before, 0) < %2$d
-            """.formatted(StoredMessage.COLUMNS, MAX_BATCH_BYTES);
+            where bytes is null or messages <= ? and bytes < %d
+            """.formatted(StoredMessage.COLUMNS, StoredMessage.BUNDLE_COLUMNS, MAX_BATCH_BYTES);
     private static final String STATUSES_SET_ASIDE = """
             select label from unnest('{held,ready,sending,retrying,failed,unknown}'::once.delivery_status[]) label,
                 lateral (select from once.outbox
@@ -52,16 +55,16 @@ final class TopicRows {
                 where destination = ? and status = any('{ready,retrying,sending}') and status_at is not null
                 limit 1000))
             """;
-    private static final String IN_RUNS = """
-            unnest(?::bigint[], ?::bigint[]) run (first, last)
+    private static final String DELETE_RUNS = """
+            delete from once.outbox using unnest(?::bigint[], ?::bigint[]) run (first, last)
             where destination = ? and status = 'pending' and position between run.first and run.last
             """;
-    private static final String DELETE = "delete from once.outbox using " + IN_RUNS;
+    private static final String DELETE = "delete from once.outbox where id = any(?) and status::text = 'pending'";
     private static final String KEEP = """
             update once.outbox
-            set status = 'delivered', status_at = statement_timestamp(), attempts = attempts + 1, error = null from
-            """ + IN_RUNS;
-    private static final String POSITIONS = "select position from once.outbox where id = any(?) order by position";
+            set status = 'delivered', status_at = statement_timestamp(), attempts = attempts + 1, error = null
+            where id = any(?) and status::text = 'pending'
+            """;
     private static final String FAIL = """
             update once.outbox
             set status = 'failed', status_at = statement_timestamp(), attempts = attempts + 1, error = ?
@@ -76,8 +79,11 @@ final class TopicRows {
         this.route = route;
     }
 
+    /** The messages of whole rows. They are more than {@code limit} only if the first row alone has more. */
     List<StoredMessage> next(long from, int limit) {
-        return jdbc.query(NEXT, (row, i) -> StoredMessage.read(row), route.name(), from, limit);
+        List<StoredMessage> messages = new ArrayList<>();
+        jdbc.query(NEXT, (ResultSet row) -> StoredMessage.readAll(row, messages), route.name(), from, limit, limit);
+        return messages;
     }
 
     /** Nearly always none, which spares a round all work by key. */
@@ -114,33 +120,31 @@ final class TopicRows {
         }
     }
 
-    void sent(List<StoredMessage> inOrder) {
-        end(inOrder.stream().map(StoredMessage::position).toList());
-    }
-
-    /** The same, where the positions that were read can no longer be trusted. */
-    void sentById(List<StoredMessage> messages) {
-        end(jdbc.queryForList(POSITIONS, Long.class, SqlArrays.uuids(messages, StoredMessage::id)));
-    }
-
-    /** Names the rows by runs of consecutive positions. A wider range could take in a row that committed late. */
-    private void end(List<Long> inOrder) {
+    /**
+     * Deletes all that a scan left pending, by runs of neighbouring rows. A wider range could take in a row that committed
+     * late.
+     */
+    void sentAll(List<StoredMessage> inOrder) {
         List<Long> firsts = new ArrayList<>();
         List<Long> lasts = new ArrayList<>();
         for (int i = 0; i < inOrder.size(); i++) {
-            long position = inOrder.get(i);
-            if (i == 0 || inOrder.get(i - 1) != position - 1) {
-                firsts.add(position);
+            if (i == 0 || !areNeighbours(inOrder.get(i - 1), inOrder.get(i))) {
+                firsts.add(inOrder.get(i).position());
             }
-            if (i == inOrder.size() - 1 || inOrder.get(i + 1) != position + 1) {
-                lasts.add(position);
+            if (i == inOrder.size() - 1 || !areNeighbours(inOrder.get(i), inOrder.get(i + 1))) {
+                lasts.add(inOrder.get(i).position());
             }
         }
-        jdbc.update(
-                route.retention().isZero() ? DELETE : KEEP,
-                SqlArrays.longs(firsts),
-                SqlArrays.longs(lasts),
-                route.name());
+        jdbc.update(DELETE_RUNS, SqlArrays.longs(firsts), SqlArrays.longs(lasts), route.name());
+    }
+
+    private static boolean areNeighbours(StoredMessage earlier, StoredMessage later) {
+        return Bundles.rowOf(later.position()) - Bundles.rowOf(earlier.position()) <= Bundles.MAX_SIZE;
+    }
+
+    /** Ends those of these messages that have rows of their own, wherever they stand by now. */
+    void sentById(List<StoredMessage> messages) {
+        jdbc.update(route.retention().isZero() ? DELETE : KEEP, SqlArrays.uuids(messages, StoredMessage::id));
     }
 
     void failed(StoredMessage message, String error) {

@@ -40,7 +40,12 @@ final class TopicSender {
             List<StoredMessage> delivered,
             List<Refusal> refused,
             int unsent,
-            @Nullable String trouble) {}
+            @Nullable String trouble) {
+
+        boolean isComplete() {
+            return refused.isEmpty() && unsent == 0;
+        }
+    }
 
     private record Attempt(StoredMessage message, Future<?> answer) {}
 

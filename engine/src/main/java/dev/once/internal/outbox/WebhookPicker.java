@@ -52,7 +52,7 @@ final class WebhookPicker {
             return true;
         }
         int page = picked.room() + lookAhead;
-        List<Candidate> candidates = rows.pending(floor.beforeScan(), page);
+        List<Candidate> candidates = pending(floor.beforeScan(), page);
         List<UUID> held = new ArrayList<>();
         Set<Long> keys = new HashSet<>();
         long clearedBelow = candidates.isEmpty() ? Long.MAX_VALUE : 0;
@@ -70,6 +70,22 @@ final class WebhookPicker {
         floor.clearedBelow(clearedBelow);
         lookAhead = Math.min(MAX_LOOK_AHEAD, 2 * held.size());
         return candidates.size() == page;
+    }
+
+    /** Each step unpacks the first bundle in the page, until the page holds none. */
+    private List<Candidate> pending(long from, int page) {
+        while (true) {
+            List<Candidate> candidates = rows.pending(from, page);
+            List<Long> bundle = candidates.stream()
+                    .filter(Candidate::isBundle)
+                    .limit(1)
+                    .map(Candidate::position)
+                    .toList();
+            if (bundle.isEmpty()) {
+                return candidates;
+            }
+            queue.bundles().unpack(bundle);
+        }
     }
 
     private static final class Picked {

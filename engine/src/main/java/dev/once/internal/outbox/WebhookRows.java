@@ -18,9 +18,9 @@ final class WebhookRows {
      *
      * @param blocked whether an earlier message of its key is set aside
      */
-    record Candidate(UUID id, long position, @Nullable Long keyHash, int bytes, boolean blocked) {}
+    record Candidate(UUID id, long position, @Nullable Long keyHash, int bytes, boolean isBundle, boolean blocked) {}
 
-    private static final String CANDIDATE = "id, position, key_hash, octet_length(data)";
+    private static final String CANDIDATE = "id, position, key_hash, octet_length(data), bundle_size is not null";
     private static final String DUE = """
             select due.* from unnest('{ready,retrying}'::once.delivery_status[]) label, lateral (
                 select %s, false, status_at from once.outbox
@@ -61,7 +61,8 @@ final class WebhookRows {
             row.getLong(2),
             row.getObject(3, Long.class),
             row.getInt(4),
-            row.getBoolean(5));
+            row.getBoolean(5),
+            row.getBoolean(6));
 
     private final JdbcOperations jdbc;
     private final String destination;

@@ -156,7 +156,7 @@ class AnswersTest {
         service.await(doubtful, DeliveryStatus.UNKNOWN);
         service.await(follower, HELD);
         service.await(service.send("careless", "another key", "200"), DELIVERED);
-        DeliveryFilter filter = DeliveryFilter.ofIds(List.of(doubtful));
+        DeliveryFilter filter = Service.only(doubtful);
 
         assertThat(service.deliveries.count(action, filter)).isEqualTo(1);
         assertThat(partner.requestsFor(follower)).isEmpty();

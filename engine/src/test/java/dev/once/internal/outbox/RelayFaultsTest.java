@@ -113,7 +113,7 @@ class RelayFaultsTest {
                     .anyMatch(each -> each.id().equals(unknown.id().toString()));
             service.deliveries.apply(
                     has ? DeliveryAction.MARK_DELIVERED : DeliveryAction.RESEND,
-                    DeliveryFilter.ofIds(List.of(unknown.id())));
+                    Service.only(unknown.id()));
         }
     }
 

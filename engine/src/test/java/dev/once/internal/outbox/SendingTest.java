@@ -216,6 +216,6 @@ class SendingTest {
     }
 
     private static List<String> stored() {
-        return service.jdbc.queryForList("select left(data, 9) from once.outbox order by position", String.class);
+        return service.jdbc.queryForList("select left(data, 9) from once.message order by position", String.class);
     }
 }

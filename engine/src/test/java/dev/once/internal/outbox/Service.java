@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.once.Outbox;
@@ -96,6 +97,10 @@ final class Service implements AutoCloseable {
                 outbox.send(destination, "thing.done", "k" + n % keys, n);
             }
         });
+    }
+
+    static DeliveryFilter only(UUID... ids) {
+        return new DeliveryFilter(null, Set.of(), null, null, null, null, null, List.of(ids));
     }
 
     Delivery delivery(UUID id) {
