@@ -1,12 +1,13 @@
 package dev.once;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,32 @@ public final class BulkInsert {
                 throw e;
             }
         });
+    }
+
+    /**
+     * Inserts the values at these indexes, in that order, and skips those that are null. They are all encoded first, in the
+     * list's own order, which for a large batch is much kinder to the processor's cache than following {@code order}.
+     */
+    public <T> void run(
+            JdbcOperations jdbc, List<? extends @Nullable T> values, int[] order, BiConsumer<Row, T> writer) {
+        Row all = new Row();
+        int[] starts = new int[values.size() + 1];
+        for (int i = 0; i < values.size(); i++) {
+            T value = values.get(i);
+            if (value != null) {
+                writer.accept(all, value);
+            }
+            starts[i + 1] = all.buffer.position();
+        }
+        List<Integer> written = Arrays.stream(order)
+                .filter(i -> starts[i + 1] > starts[i])
+                .boxed()
+                .toList();
+        run(
+                jdbc,
+                written,
+                (row, i) -> row.room(starts[i + 1] - starts[i])
+                        .put(all.buffer.array(), starts[i], starts[i + 1] - starts[i]));
     }
 
     private <T> long send(CopyIn copy, Collection<? extends T> values, BiConsumer<Row, T> writer) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.once;
 
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,12 @@ public interface Outbox {
      * @throws IllegalArgumentException if the destination is not configured, or the message cannot be stored
      * @throws org.springframework.transaction.IllegalTransactionStateException without a transaction that can write
      */
-    UUID send(String destination, String type, @Nullable String key, Object data);
+    default UUID send(String destination, String type, @Nullable String key, Object data) {
+        return sendToEach(List.of(destination), type, key, data).get(0);
+    }
+
+    /** Like a {@link #send} to each destination in turn, but the data is written as JSON once. It returns their ids. */
+    List<UUID> sendToEach(List<String> destinations, String type, @Nullable String key, Object data);
 
     /**
      * Writes the current transaction's messages now instead of just before its commit, for a caller that is about to take

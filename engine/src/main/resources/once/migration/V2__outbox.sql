@@ -36,6 +36,8 @@ create table once.outbox (
     error        text,
     -- A bundle has these in place of the message's own columns. An array that would hold only nulls is null.
     bundle_size          integer,
+    -- Of its keys and data.
+    bundle_bytes         integer,
     bundle_ids           uuid[],
     bundle_times         timestamptz[],
     bundle_types         text[],
@@ -54,13 +56,25 @@ create table once.outbox (
     vacuum_truncate = false
 );
 
--- A bundle is short-lived, and compressing it would cost more than the rows that it saves.
+-- A bundle is short-lived, and the default compression would cost more than the rows that it saves.
 alter table once.outbox
     alter bundle_ids set storage external, alter bundle_times set storage external,
     alter bundle_types set storage external, alter bundle_keys set storage external,
     alter bundle_key_hashes set storage external, alter bundle_data set storage external,
     alter bundle_events set storage external, alter bundle_trace_parents set storage external,
     alter bundle_trace_states set storage external;
+
+-- LZ4 is quick enough, where the server was built with it, and halves what a bundle writes to the log.
+do $$
+begin
+    alter table once.outbox
+        alter bundle_times set compression lz4, alter bundle_times set storage extended,
+        alter bundle_types set compression lz4, alter bundle_types set storage extended,
+        alter bundle_data set compression lz4, alter bundle_data set storage extended;
+exception when feature_not_supported then
+    null;
+end
+$$;
 
 -- A new message enters only the primary key and this index.
 create index outbox_pending on once.outbox (destination, position) where status = 'pending';

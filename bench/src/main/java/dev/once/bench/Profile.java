@@ -28,7 +28,7 @@ public final class Profile implements AutoCloseable {
     private final @Nullable Recording recording;
     private final long began;
     private final long processorTime;
-    private final long compileTime = compileMillis();
+    private final long compileTime = WarmUp.compileMillis();
 
     Profile(Options options, Stack stack, String name) {
         statements = options.statements ? Sql.on(stack.database("postgres")) : null;
@@ -48,7 +48,7 @@ public final class Profile implements AutoCloseable {
                 (System.nanoTime() - began) / 1e9,
                 100 * SYSTEM.getCpuLoad(),
                 (SYSTEM.getProcessCpuTime() - processorTime) / 1e9,
-                (compileMillis() - compileTime) / 1e3);
+                (WarmUp.compileMillis() - compileTime) / 1e3);
         if (recording != null) {
             recording.stop();
             recording.close();
@@ -56,10 +56,6 @@ public final class Profile implements AutoCloseable {
         if (statements != null) {
             statements.queryForList(COSTLIEST, String.class).forEach(System.err::println);
         }
-    }
-
-    private static long compileMillis() {
-        return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
     }
 
     /** Starting the first recording throws compiled code away, so one runs from before the warm-up. */

@@ -1,5 +1,6 @@
 package dev.once.bench.consume;
 
+import dev.once.bench.WarmUp;
 import dev.once.bench.Profile;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
@@ -53,7 +54,7 @@ public final class Latency implements Workload {
     }
 
     private static Contender p99(Bench bench, String name, Reader reader) {
-        return new Contender(name, warmUp -> {
+        return WarmUp.repeating(name, 4, () -> {
             int records = SETTLING + bench.size(RECORDS);
             Database database = ShopTables.create(bench.stack());
             Feed feed = Samples.publish(bench, Stream.empty());

@@ -1,5 +1,6 @@
 package dev.once.bench.http;
 
+import dev.once.bench.WarmUp;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
 import dev.once.bench.Project;
@@ -56,20 +57,7 @@ public final class Charges implements Workload {
         Contender contender(String name, ProducerInstance instance, String path) {
             return new Contender(
                     name,
-                    warmUp -> warmUp ? warmUp(name, instance, path) : run(name, instance, path, bench.size(40_000)));
-        }
-
-        /** Goes on until the JIT compiler, which shares the processors, has little left to do. */
-        private double warmUp(String name, ProducerInstance instance, String path) throws Exception {
-            CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-            for (int pass = 1; ; pass++) {
-                long before = compiler.getTotalCompilationTime();
-                double rate = run(name, instance, path, WARM_UP);
-                double compiling = (compiler.getTotalCompilationTime() - before) / 1e3;
-                if (compiling < WARM_UP / rate / 5 || pass == WARM_UP_PASSES) {
-                    return rate;
-                }
-            }
+                    warmUp -> warmUp ? WarmUp.of(WARM_UP_PASSES, () -> run(name, instance, path, WARM_UP)) : run(name, instance, path, bench.size(40_000)));
         }
 
         private double run(String name, ProducerInstance instance, String path, int requests) throws Exception {

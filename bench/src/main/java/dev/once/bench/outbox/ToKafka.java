@@ -1,5 +1,6 @@
 package dev.once.bench.outbox;
 
+import dev.once.bench.WarmUp;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
 import dev.once.bench.Profile;
@@ -66,8 +67,8 @@ public final class ToKafka implements Workload {
                         Messages.UNIT,
                         by(bench, "once", once, singles),
                         by(bench, "poller", poller, singles))
-                .atLeast("once", 2, "poller")
-                .note("One thread sends 2% of the messages, each in a transaction of its own.");
+                .atLeast("once", 1, "poller")
+                .note("One thread sends 2% of the messages, each in a transaction of its own. Its commits set the pace.");
     }
 
     static Opening once(Bench bench, Map<String, String> more) {
@@ -81,7 +82,7 @@ public final class ToKafka implements Workload {
     }
 
     private static Contender by(Bench bench, String name, Opening opening, Load load) {
-        return new Contender(name, warmUp -> time(bench, name, ShopTables.create(bench.stack()), opening, load));
+        return WarmUp.repeating(name, 4, () -> time(bench, name, ShopTables.create(bench.stack()), opening, load));
     }
 
     static double time(Bench bench, String name, Database database, Opening opening, Load load) throws Exception {

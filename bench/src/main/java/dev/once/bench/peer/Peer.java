@@ -67,6 +67,7 @@ public record Peer(Bench bench, int threads, int pollSize, boolean rewritesInser
                 "group.id", UUID.randomUUID().toString(),
                 "isolation.level", "read_committed",
                 "max.poll.records", Objects.requireNonNullElse(bench.options().peerPoll, pollSize),
+                "max.partition.fetch.bytes", 2 << 20,
                 "receive.buffer.bytes", 1 << 20,
                 "interceptor.classes", FirstPoll.class.getName());
         return new DefaultKafkaConsumerFactory<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());

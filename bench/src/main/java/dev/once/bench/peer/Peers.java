@@ -49,7 +49,7 @@ public final class Peers {
         return new Peer(
                 bench,
                 2,
-                5_000,
+                15_000,
                 rewritesInserts,
                 (jdbc, transaction) ->
                         events -> transaction.executeWithoutResult(status -> writes.apply(jdbc, claim(jdbc, events))));

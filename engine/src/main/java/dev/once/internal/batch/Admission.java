@@ -1,7 +1,5 @@
 package dev.once.internal.batch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.once.internal.batch.Entry.Fate;
 import dev.once.internal.envelope.Envelope;
 import dev.once.internal.envelope.Reading;
@@ -81,9 +79,7 @@ final class Admission {
             }
             if (isCopy(entry, identity == null ? null : ledger.get(identity.key()))) {
                 entry.fate = Fate.DUPLICATE;
-            } else if (entry.record().offset()
-                    < requireNonNull(standing.checkpoints().get(entry.record().partition()))
-                            .next()) {
+            } else if (standing.hasPassed(entry.record())) {
                 unexplained.add(entry);
             }
         }

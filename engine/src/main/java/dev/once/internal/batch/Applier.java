@@ -97,7 +97,8 @@ public final class Applier {
             this.listener = listener;
         }
 
-        void finish() {
+        /** Returns how many of the items are committed. */
+        int finish() {
             while (from < items.size() && listener.wantsMore()) {
                 int size = items.size() - from;
                 if (from < suspectTo) {
@@ -105,6 +106,7 @@ public final class Applier {
                 }
                 attempt(items.subList(from, from + Math.min(size, Math.min(longest, sizer.limit()))));
             }
+            return from;
         }
 
         private void attempt(List<Item> batch) {
@@ -178,8 +180,7 @@ public final class Applier {
                 // The event, or a waiting one of its key? They take the same turns as before, each on its own.
                 Listener apart = (unused, result) -> listener.committed(List.of(), result);
                 new Run(attempt.dormant, obeysPause, false, apart).finish();
-                new Run(batch, obeysPause, false, listener).finish();
-                from++;
+                from += new Run(batch, obeysPause, false, listener).finish();
                 new Run(attempt.dormant, obeysPause, false, apart).finish();
             }
         }

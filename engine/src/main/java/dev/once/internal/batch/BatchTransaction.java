@@ -1,6 +1,7 @@
 package dev.once.internal.batch;
 
 import dev.once.internal.database.Database;
+import dev.once.internal.database.Trip;
 import dev.once.internal.definition.ConsumerDefinition;
 import dev.once.internal.envelope.Partition;
 import dev.once.internal.envelope.Reading;
@@ -16,6 +17,7 @@ import dev.once.internal.position.Checkpoint;
 import dev.once.internal.position.Checkpoints;
 import dev.once.internal.position.ConsumerLock;
 import dev.once.internal.position.IgnoredTypes;
+import dev.once.internal.position.Position;
 import dev.once.internal.position.Standing;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,11 +25,11 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The one path of every record, be it live, redriven, replayed or rebuilt. Safe for several threads. */
+/** The one path of every record, be it live, redriven or replayed. Safe for several threads. */
 final class BatchTransaction {
     private final ConsumerDefinition consumer;
     private final RecordReader reader;
@@ -55,30 +57,36 @@ final class BatchTransaction {
         admission = new Admission(parking, ignoredTypes, consumer.ordered());
         corrections = new Corrections(parking);
         keyOrder = new KeyOrder(parking, reader, consumer.ordered());
-        bookkeeping =
-                new Bookkeeping(ledger, new ParkingWrites(database.jdbc(), consumer.name()), ignoredTypes, checkpoints);
+        bookkeeping = new Bookkeeping(ledger, new ParkingWrites(database.jdbc(), consumer.name()), ignoredTypes);
     }
 
     /** Applies a batch in one transaction. On return, each record is in the ledger, parked or ignored. */
     BatchResult apply(List<Item> items, Attempt attempt) {
         IndexOrder order = read(items, attempt);
-        return Refusals.transact(consumer, database, timeout, refusals -> {
+        return Refusals.transact(consumer, database, timeout, (trip, refusals) -> {
             attempt.handled = false;
             attempt.current = -1;
-            return apply(items, order, attempt, refusals);
+            return apply(trip, items, order, attempt, refusals);
         });
     }
 
-    private BatchResult apply(List<Item> items, IndexOrder order, Attempt attempt, Refusals refusals) {
-        Standing standing = lock(items, attempt);
+    private BatchResult apply(Trip trip, List<Item> items, IndexOrder order, Attempt attempt, Refusals refusals) {
+        List<List<Item>> runs = Item.runs(items);
+        Supplier<Standing> locked = lock(trip, runs, attempt);
+        Supplier<Presence> presence = parking.presence(trip);
         List<Long> ownRows = parkedIds(items);
+        if (!ownRows.isEmpty()) {
+            // Their rows are read under the locks, and may take their claims back before the probe.
+            trip.send();
+        }
         List<Entry> entries = entries(items, parking.rows(ownRows, true));
         ledger.withdraw(staleClaims(entries));
-        BitSet unseen = unseen(items, standing);
-        admission.admit(entries, standing, ledger.guess(order.keys(), place -> unseen.get(order.indexes()[place])));
+        Map<UUID, Long> known = ledger.guess(trip, order.keys(), () -> order.arrange(unseen(items, locked.get())));
+        Standing standing = locked.get();
+        admission.admit(entries, standing, known);
 
         Presence parked =
-                entries.stream().anyMatch(entry -> entry.claimed || entry.holds) ? parking.presence() : Presence.NONE;
+                entries.stream().anyMatch(entry -> entry.claimed || entry.holds) ? presence.get() : Presence.NONE;
         List<Flawed> corrected = corrections.find(entries, parked.malformed());
         corrected.forEach(row -> ownRows.add(row.id()));
         if (parked.waiting() && attempt.wakes) {
@@ -90,26 +98,28 @@ final class BatchTransaction {
         }
         keyOrder.hold(entries, parked.holding(), ownRows);
 
-        ledger.claim(claims(items, entries), order.indexes(), standing.now());
+        checkpoints.advance(trip, ends(runs));
+        ledger.claim(trip, claims(items, entries), order.indexes(), standing.now());
         new Folding(consumer, standing, attempt, refusals).fold(entries, timeout.dividedBy(6));
         BatchResult result = BatchResult.of(entries, corrected);
-        bookkeeping.write(items, entries, corrected, result);
+        bookkeeping.write(entries, corrected, result);
         return result;
     }
 
     /** Tells what {@link #apply} would attempt. It takes no lock, writes nothing and calls no handler. */
     BatchResult rehearse(List<Item> items, Rehearsal rehearsal) {
         List<UUID> keys = read(items, new Attempt(false, false, false)).keys();
-        return database.call(timeout, () -> {
+        return database.callOnTrip(timeout, trip -> {
+            Supplier<Presence> presence = parking.presence(trip);
+            Map<UUID, Long> known = ledger.find(trip, keys);
             List<Long> ownRows = parkedIds(items);
             ownRows.removeIf(rehearsal.endedRows()::contains);
             List<Entry> entries = entries(items, parking.rows(ownRows, false));
-            Map<UUID, Long> known = ledger.find(keys);
             staleClaims(entries).forEach(known::remove);
             rehearsal.addClaimsTo(known, keys);
             admission.admit(entries, checkpoints.read(), known);
             ownRows.addAll(rehearsal.endedRows());
-            Presence parked = parking.presence();
+            Presence parked = presence.get();
             entries = parked.waiting() ? keyOrder.withWaiting(entries, ownRows, false) : entries;
             keyOrder.hold(entries, parked.holding(), ownRows);
             return rehearsal.finish(entries);
@@ -131,15 +141,19 @@ final class BatchTransaction {
     }
 
     /** Everything is decided under these locks, never from memory alone. */
-    private Standing lock(List<Item> items, Attempt attempt) {
+    private Supplier<Standing> lock(Trip trip, List<List<Item>> runs, Attempt attempt) {
         Map<Partition, Item> first = new HashMap<>();
-        Item.runs(items).forEach(run -> first.putIfAbsent(run.get(0).record().partition(), run.get(0)));
+        runs.forEach(run -> first.putIfAbsent(run.get(0).record().partition(), run.get(0)));
         if (attempt.alone) {
-            lock.alone();
+            lock.alone(trip);
         } else {
-            lock.shared();
+            lock.shared(trip);
         }
-        Standing standing = checkpoints.lock(first.keySet());
+        Supplier<Standing> standing = checkpoints.lock(trip, first.keySet());
+        return () -> inStep(standing.get(), first, attempt);
+    }
+
+    private static Standing inStep(Standing standing, Map<Partition, Item> first, Attempt attempt) {
         if (standing.paused() && attempt.obeysPause) {
             throw Interruption.paused();
         }
@@ -168,18 +182,20 @@ final class BatchTransaction {
     /** The sound records that their checkpoint has not passed. Each is claimed unless the ledger is known to have it. */
     private static BitSet unseen(List<Item> items, Standing standing) {
         BitSet unseen = new BitSet(items.size());
-        int index = 0;
-        for (List<Item> run : Item.runs(items)) {
-            long next = Objects.requireNonNull(
-                            standing.checkpoints().get(run.get(0).record().partition()))
-                    .next();
-            for (Item item : run) {
-                unseen.set(
-                        index++,
-                        item.isLive() && item.record().offset() >= next && item.reading() instanceof Reading.Valid);
-            }
+        for (int i = 0; i < items.size(); i++) {
+            Item item = items.get(i);
+            unseen.set(
+                    i, item.isLive() && item.reading() instanceof Reading.Valid && !standing.hasPassed(item.record()));
         }
         return unseen;
+    }
+
+    private static List<Position> ends(List<List<Item>> runs) {
+        return runs.stream()
+                .map(run -> run.get(run.size() - 1))
+                .filter(Item::isLive)
+                .map(Item::after)
+                .toList();
     }
 
     private static @Nullable Claim[] claims(List<Item> items, List<Entry> entries) {

@@ -6,7 +6,6 @@ import dev.once.internal.ledger.Claims;
 import dev.once.internal.parking.ParkingLookups.Flawed;
 import dev.once.internal.parking.ParkingWrites;
 import dev.once.internal.parking.ParkingWrites.Verdict;
-import dev.once.internal.position.Checkpoints;
 import dev.once.internal.position.IgnoredTypes;
 import dev.once.internal.position.IgnoredTypes.TypeIn;
 import java.util.ArrayList;
@@ -15,21 +14,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** Writes down what a batch has decided: what is parked, what no longer is, and how far each partition has come. */
+/** Writes down what a batch has decided: what is parked, what no longer is, and what was ignored. */
 final class Bookkeeping {
     private final Claims ledger;
     private final ParkingWrites parking;
     private final IgnoredTypes ignoredTypes;
-    private final Checkpoints checkpoints;
 
-    Bookkeeping(Claims ledger, ParkingWrites parking, IgnoredTypes ignoredTypes, Checkpoints checkpoints) {
+    Bookkeeping(Claims ledger, ParkingWrites parking, IgnoredTypes ignoredTypes) {
         this.ledger = ledger;
         this.parking = parking;
         this.ignoredTypes = ignoredTypes;
-        this.checkpoints = checkpoints;
     }
 
-    void write(List<Item> items, List<Entry> entries, List<Flawed> corrected, BatchResult result) {
+    void write(List<Entry> entries, List<Flawed> corrected, BatchResult result) {
         List<Verdict> fresh = new ArrayList<>();
         List<Verdict> inPlace = new ArrayList<>();
         List<Verdict> kept = new ArrayList<>();
@@ -55,14 +52,5 @@ final class Bookkeeping {
         parking.park(fresh);
         ledger.restamp(unparked);
         ignoredTypes.note(ignored);
-
-        // This runs even with nothing to advance. It fails if a handler has swallowed an SQL error, where a commit
-        // would
-        // quietly roll back.
-        checkpoints.advance(Item.runs(items).stream()
-                .map(run -> run.get(run.size() - 1))
-                .filter(Item::isLive)
-                .map(Item::after)
-                .toList());
     }
 }

@@ -55,7 +55,10 @@ public final class Projector {
     public void project(List<KafkaRecord> records) {
         List<Item> items = new ArrayList<>(waiting);
         items.addAll(appliedAmong(records));
-        List<Entry> entries = Refusals.transact(consumer, database, timeout, refusals -> fold(items, refusals));
+        List<Entry> entries = Refusals.transact(consumer, database, timeout, (trip, refusals) -> {
+            trip.send();
+            return fold(items, refusals);
+        });
         applied += entries.stream()
                 .filter(entry -> entry.fate == Entry.Fate.APPLIED)
                 .count();

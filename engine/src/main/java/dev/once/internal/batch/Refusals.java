@@ -3,6 +3,7 @@ package dev.once.internal.batch;
 import dev.once.NotYet;
 import dev.once.Outcome;
 import dev.once.internal.database.Database;
+import dev.once.internal.database.Trip;
 import dev.once.internal.definition.ConsumerDefinition;
 import dev.once.internal.definition.OneAtATime;
 import dev.once.internal.envelope.KafkaRecord;
@@ -10,7 +11,7 @@ import dev.once.internal.envelope.Partition;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -45,11 +46,12 @@ final class Refusals {
 
     /** Runs work in a transaction, and again for as long as a refusal taints it. Each run knows more refusals. */
     static <T> T transact(
-            ConsumerDefinition consumer, Database database, Duration timeout, Function<Refusals, T> work) {
+            ConsumerDefinition consumer, Database database, Duration timeout, BiFunction<Trip, Refusals, T> work) {
         Map<Call, String> refused = new HashMap<>();
         while (true) {
             try {
-                return database.call(timeout, () -> work.apply(new Refusals(consumer, database, refused)));
+                return database.callOnTrip(
+                        timeout, trip -> work.apply(trip, new Refusals(consumer, database, refused)));
             } catch (Tainted tainted) {
                 // It has rolled back.
             }

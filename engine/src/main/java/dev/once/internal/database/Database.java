@@ -3,8 +3,11 @@ package dev.once.internal.database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -21,9 +24,9 @@ public final class Database {
     private static final TransactionDefinition OWN =
             new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
 
+    private static final String READ_COMMITTED = "set transaction isolation level read committed";
     // A plan that was made while a table was empty must stay good when it is full, hence no sequential scans.
     private static final String PREPARE = """
-            set transaction isolation level read committed;
             select set_config('statement_timeout', ?, true), set_config('idle_in_transaction_session_timeout', ?, true),
                    set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)
             """;
@@ -61,11 +64,19 @@ public final class Database {
      * {@code timeout}, a lock a sixth of it, and a silent socket a little more.
      */
     public <T> T call(Duration timeout, Supplier<T> work) {
+        return callOnTrip(timeout, first -> {
+            first.send();
+            return work.get();
+        });
+    }
+
+    /** The same, for work that adds its first statements to the trip that begins the transaction, and sends that. */
+    public <T> T callOnTrip(Duration timeout, Function<Trip, T> work) {
         TransactionStatus status = transactions.getTransaction(OWN);
         T result;
         try {
-            prepare(timeout);
-            result = work.get();
+            result = work.apply(begin(timeout));
+            failIfAborted();
         } catch (RuntimeException | Error e) {
             try {
                 rollBack(status, e);
@@ -111,18 +122,26 @@ public final class Database {
         }
     }
 
-    private void prepare(Duration timeout) {
+    private Trip begin(Duration timeout) {
         long millis = timeout.toMillis();
         jdbc.execute((ConnectionCallback<Boolean>) connection -> {
             requireTransaction(connection);
             // The pool resets this when it takes the connection back.
             connection.setNetworkTimeout(Runnable::run, Math.toIntExact(millis + millis / 6));
-            try (var statement = connection.prepareStatement(PREPARE)) {
-                statement.setString(1, Long.toString(millis));
-                statement.setString(2, Long.toString(millis));
-                statement.setString(3, Long.toString(millis / 6));
-                return statement.execute();
-            }
+            return true;
         });
+        Trip first = new Trip(jdbc);
+        first.add(READ_COMMITTED);
+        first.add(PREPARE, Long.toString(millis), Long.toString(millis), Long.toString(millis / 6));
+        return first;
+    }
+
+    /** After an SQL error that was swallowed, a commit would quietly roll back. Any other statement names that error. */
+    private void failIfAborted() {
+        ConnectionCallback<TransactionState> state =
+                connection -> connection.unwrap(BaseConnection.class).getTransactionState();
+        if (jdbc.execute(state) == TransactionState.FAILED) {
+            jdbc.execute("select");
+        }
     }
 }

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlogs {
     private static final long BATCH_BYTES = 4 * 1024 * 1024;
-    private static final int BATCHES_AHEAD = 3;
+    // About a third of it waits in the partitions of another worker.
+    private static final double BATCHES_AHEAD = 1.5;
 
     /** The items that a worker has taken, grouped by partition, and how many of them it has committed. */
     static final class Batch {
@@ -67,7 +68,7 @@ final class Backlogs {
     }
 
     synchronized Set<TopicPartition> unplaced() {
-        displace(backlog -> backlog.exhausted && backlog.size() == 0 && !backlog.isBusy());
+        displaceEach(backlog -> backlog.exhausted && backlog.size() == 0 && !backlog.isBusy());
         Set<TopicPartition> unplaced = new HashSet<>(assigned);
         unplaced.removeAll(flowing.keySet());
         return unplaced;
@@ -85,8 +86,12 @@ final class Backlogs {
         }
     }
 
-    /** Drops these backlogs, so that their partitions are placed anew. */
-    synchronized void displace(Predicate<Backlog> which) {
+    /** Drops a partition's backlog, so that it is placed anew. */
+    synchronized void displace(Partition partition) {
+        displaceEach(backlog -> backlog.partition.equals(partition));
+    }
+
+    private void displaceEach(Predicate<Backlog> which) {
         flowing.values().removeIf(backlog -> {
             boolean goes = which.test(backlog);
             if (goes) {
@@ -245,7 +250,7 @@ final class Backlogs {
             items += backlog.size();
             bytes += backlog.bytes();
         }
-        return items >= Math.max(1_000, (long) BATCHES_AHEAD * batchSize) || bytes >= BATCHES_AHEAD * BATCH_BYTES;
+        return items >= Math.max(1_000, BATCHES_AHEAD * batchSize) || bytes >= 3 * BATCH_BYTES;
     }
 
     private Trouble trouble(Backlog backlog, Setback setback) {

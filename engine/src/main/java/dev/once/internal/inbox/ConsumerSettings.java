@@ -44,7 +44,7 @@ public record ConsumerSettings(
         @Nullable ZoneId zone,
         @DefaultValue Layout envelope,
         @DefaultValue("2") int concurrency,
-        @DefaultValue("10000") int batchSize,
+        @DefaultValue("20000") int batchSize,
 
         @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("30s")
         Duration timeout,

@@ -66,7 +66,7 @@ final class Keeper {
             ends = now;
             for (Position done : before) {
                 if (!now.containsKey(done.partition())) {
-                    backlogs.displace(backlog -> backlog.partition.equals(done.partition()));
+                    backlogs.displace(done.partition());
                 }
             }
         });
@@ -83,7 +83,7 @@ final class Keeper {
             for (Position done : before) {
                 Checkpoint checkpoint = now.checkpoints().get(done.partition());
                 if (checkpoint == null || checkpoint.next() < done.offset()) {
-                    backlogs.displace(backlog -> backlog.partition.equals(done.partition()));
+                    backlogs.displace(done.partition());
                 }
             }
         });

@@ -73,7 +73,7 @@ final class Worker implements Runnable {
             if (e.partitionOutOfStep() == null) {
                 gate.pause();
             } else {
-                backlogs.displace(backlog -> backlog.partition.equals(e.partitionOutOfStep()));
+                backlogs.displace(e.partitionOutOfStep());
             }
         } catch (RuntimeException | Error e) {
             // Before the batch goes back, or another worker would take it.

@@ -3,7 +3,6 @@ package dev.once.internal.json;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.Collection;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.exc.InvalidDefinitionException;
@@ -42,8 +41,8 @@ public final class DataBinder {
     }
 
     public Object bind(JsonValue data) throws MalformedException {
-        try (JsonParser parser = data.parser(reader)) {
-            Object value = reader.readValue(parser);
+        try {
+            Object value = data.read(reader);
             if (value == null) {
                 throw new MalformedException("the data is null");
             }

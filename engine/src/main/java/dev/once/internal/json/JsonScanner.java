@@ -67,7 +67,7 @@ public final class JsonScanner {
         }
         try {
             CharBuffer text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8));
-            return scan(text.array(), 0, text.limit());
+            return scan(text.array(), 0, text.limit()).writtenAs(utf8);
         } catch (CharacterCodingException e) {
             throw new MalformedException("the value is not UTF-8 text");
         }
@@ -108,15 +108,14 @@ public final class JsonScanner {
         for (; !parser.nextToken().isStructEnd(); size++) {
             String field = stepToValue(parser);
             String name = field == null ? Integer.toString(size) : field;
-            long hash;
             if (wanted.contains(name) && !(salvaging && members.size() > wanted.size())) {
                 JsonValue value = member(parser, text, start);
                 members.add(new JsonValue.Member(name, value));
-                hash = value.fingerprint();
+                sum += field == null ? Fingerprints.element(size, value.fingerprint()) : 0;
             } else {
-                hash = hash(parser, 2);
+                long hash = hash(parser, 2);
+                sum += field == null ? Fingerprints.element(size, hash) : Fingerprints.named(field, hash);
             }
-            sum += field == null ? Fingerprints.element(size, hash) : Fingerprints.named(field, hash);
         }
         return JsonValue.container(this, kind, text, start, end, sum, size, members);
     }
@@ -124,7 +123,8 @@ public final class JsonScanner {
     private JsonValue member(JsonParser parser, char[] text, int base) throws MalformedException {
         JsonToken token = parser.currentToken();
         if (!token.isStructStart()) {
-            return JsonValue.scalar(this, token, parser.getString(), hash(parser, 2));
+            return JsonValue.scalar(
+                    this, token, parser.getString(), token == JsonToken.VALUE_STRING ? 0 : hash(parser, 2));
         }
         int start = base + (int) parser.currentLocation().getCharOffset() - 1;
         long hash = hash(parser, 2);

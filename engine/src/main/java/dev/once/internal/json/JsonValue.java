@@ -1,7 +1,6 @@
 package dev.once.internal.json;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -15,16 +14,19 @@ public final class JsonValue {
 
     record Member(String name, JsonValue value) {}
 
+    /** The sum leaves out an object's wanted members. Most of them are the envelope's, and never need a fingerprint. */
     private record Contents(long sum, int size, List<Member> members) {}
 
     private final JsonScanner scanner;
     private final JsonToken token;
+    // Not for a string, or an object that is opened.
     private final long fingerprint;
     private String scalar = "";
     private char[] text = NO_TEXT;
     private int start;
     private int end;
     private @Nullable Contents contents;
+    private byte @Nullable [] utf8;
 
     private JsonValue(JsonScanner scanner, JsonToken token, long fingerprint) {
         this.scanner = scanner;
@@ -61,6 +63,12 @@ public final class JsonValue {
         return value;
     }
 
+    /** Notes the bytes that this value is the whole of. */
+    JsonValue writtenAs(byte[] bytes) {
+        utf8 = bytes;
+        return this;
+    }
+
     public boolean isObject() {
         return token == JsonToken.START_OBJECT;
     }
@@ -94,39 +102,51 @@ public final class JsonValue {
     }
 
     /** Blind to field order, white space, escapes and the spelling of numbers. */
-    public long fingerprint() {
-        return fingerprint;
+    public long fingerprint() throws MalformedException {
+        return fingerprintWithout(List.of());
     }
 
     /** The fingerprint that this value would have without these fields. Each is a path of wanted names. */
-    public long fingerprintWithout(Collection<List<String>> paths) throws MalformedException {
-        if (!isObject() || paths.isEmpty()) {
-            return fingerprint;
+    public long fingerprintWithout(List<List<String>> paths) throws MalformedException {
+        if (!isObject() || (paths.isEmpty() && contents == null)) {
+            return isString() ? Fingerprints.string(scalar) : fingerprint;
         }
         long sum = contents().sum();
         for (Member member : contents().members()) {
-            boolean whole = false;
-            List<List<String>> inner = new ArrayList<>(0);
-            for (List<String> path : paths) {
-                if (path.get(0).equals(member.name())) {
-                    if (path.size() == 1) {
-                        whole = true;
-                    } else {
-                        inner.add(path.subList(1, path.size()));
-                    }
-                }
-            }
-            if (whole || !inner.isEmpty()) {
-                sum -= Fingerprints.named(member.name(), member.value().fingerprint);
-                sum += whole
-                        ? 0
-                        : Fingerprints.named(member.name(), member.value().fingerprintWithout(inner));
-            }
+            List<List<String>> inner = within(member.name(), paths);
+            sum += inner == null
+                    ? 0
+                    : Fingerprints.named(member.name(), member.value().fingerprintWithout(inner));
         }
         return Fingerprints.container(true, sum);
     }
 
-    JsonParser parser(ObjectReader reader) {
+    /** The paths that go on inside a member, or null if one names it whole. */
+    private static @Nullable List<List<String>> within(String name, List<List<String>> paths) {
+        List<List<String>> inner = new ArrayList<>(0);
+        for (List<String> path : paths) {
+            if (path.get(0).equals(name)) {
+                if (path.size() == 1) {
+                    return null;
+                }
+                inner.add(path.subList(1, path.size()));
+            }
+        }
+        return inner;
+    }
+
+    @Nullable
+    Object read(ObjectReader reader) {
+        // Jackson binds from bytes faster than from characters.
+        if (utf8 != null && token.isStructStart()) {
+            return reader.readValue(utf8);
+        }
+        try (JsonParser parser = parser(reader)) {
+            return reader.readValue(parser);
+        }
+    }
+
+    private JsonParser parser(ObjectReader reader) {
         if (token.isStructStart()) {
             return reader.createParser(text, start, end - start);
         }

@@ -5,27 +5,35 @@ import static dev.once.internal.database.SqlArrays.texts;
 import static dev.once.internal.database.SqlArrays.uuids;
 
 import dev.once.BulkInsert;
+import dev.once.internal.database.Trip;
 import dev.once.internal.envelope.Envelope;
 import dev.once.internal.envelope.KafkaRecord;
 import dev.once.internal.envelope.KeyTag;
 import dev.once.internal.envelope.Partition;
 import dev.once.internal.position.Checkpoints;
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
+import java.sql.Types;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.ResultSetExtractor;
+import org.springframework.jdbc.core.SqlParameterValue;
 
 /** A consumer's rows in the ledger, a batch at a time. Callers give keys in {@link LedgerKey#INDEX_ORDER}. */
 public final class Claims {
@@ -61,13 +69,24 @@ public final class Claims {
             "event_id",
             "key_tag");
 
+    // Up to so many rows, statements on a shared trip beat the three round trips of the origins and a COPY.
+    private static final int FEW = 4;
+    private static final String CLAIM_ONE = """
+            insert into once.processed_event (key, fingerprint, future_time, record_offset, origin, event_id, key_tag)
+            values (?, ?, ?, ?, once.origin_id(?, ?, ?, ?, ?, ?), ?, ?)
+            """;
+
     private static final String WITHDRAW = "delete from once.processed_event where key = any(?)";
 
     private static final String RESTAMP =
             "update once.processed_event set processed_at = now() where key = any((select ?::uuid[])::uuid[])";
 
     /** An event to claim, and the record that brought it. */
-    public record Claim(Envelope envelope, KafkaRecord record) {}
+    public record Claim(Envelope envelope, KafkaRecord record) {
+        private @Nullable Instant futureTime(Instant now) {
+            return envelope.time().isAfter(now) ? envelope.time() : null;
+        }
+    }
 
     /** Where a record stands. */
     public record Spot(Partition partition, long offset) {}
@@ -75,33 +94,6 @@ public final class Claims {
     private record Origin(String source, String type, Partition partition) {
         static Origin of(Claim claim) {
             return new Origin(claim.envelope.identity().source(), claim.envelope.type(), claim.record.partition());
-        }
-    }
-
-    /** Gathered in the order of the records, since in the order of the keys each step through a claim misses the cache. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Row(
-            long high,
-            long low,
-            long fingerprint,
-            @Nullable Instant futureTime,
-            long offset,
-            int origin,
-            byte[] id,
-            byte @Nullable [] keyTag) {
-
-        static Row of(Claim claim, int origin, Instant now) {
-            Envelope envelope = claim.envelope();
-            UUID key = envelope.identity().key();
-            return new Row(
-                    key.getMostSignificantBits(),
-                    key.getLeastSignificantBits(),
-                    envelope.fingerprint(),
-                    envelope.time().isAfter(now) ? envelope.time() : null,
-                    claim.record().offset(),
-                    origin,
-                    envelope.identity().id().getBytes(StandardCharsets.UTF_8),
-                    KeyTag.bytesOf(claim.record().key()));
         }
     }
 
@@ -115,17 +107,15 @@ public final class Claims {
     }
 
     /** The fingerprints of those events that are in the ledger. */
-    public Map<UUID, Long> find(Collection<UUID> keys) {
-        Map<UUID, Long> found = new HashMap<>(2 * keys.size());
-        if (!keys.isEmpty()) {
-            jdbc.query(
-                    FIND,
-                    (ResultSet row) -> {
-                        found.put(row.getObject(1, UUID.class), row.getLong(2));
-                    },
-                    uuids(keys));
-        }
-        return found;
+    public Map<UUID, Long> find(Trip trip, Collection<UUID> keys) {
+        ResultSetExtractor<Map<UUID, Long>> fingerprints = rows -> {
+            Map<UUID, Long> found = new HashMap<>(2 * keys.size());
+            while (rows.next()) {
+                found.put(rows.getObject(1, UUID.class), rows.getLong(2));
+            }
+            return found;
+        };
+        return trip.query(FIND, fingerprints, uuids(keys)).get();
     }
 
     /** For those events that are applied, the record that each was applied from. */
@@ -143,46 +133,73 @@ public final class Claims {
     }
 
     /** Like {@link #find}, but it may miss a key that passes {@code willBeClaimed}. {@link #claim} then fails. */
-    public Map<UUID, Long> guess(List<UUID> keys, IntPredicate willBeClaimed) {
-        return recent.find(keys, willBeClaimed, this::find);
+    public Map<UUID, Long> guess(Trip trip, List<UUID> keys, Supplier<IntPredicate> willBeClaimed) {
+        return recent.find(keys, willBeClaimed, doubtful -> find(trip, doubtful));
     }
 
     /**
-     * The unique index is the judge: if one of these is in the ledger after all, the batch must run again.
+     * The unique index is the judge: if one of these is in the ledger after all, the batch must run again. It sends the trip.
      *
      * @param claims in the order of their records, with null for a record that claims nothing
      * @param indexOrder their indexes, in the order of their keys
      */
-    public void claim(@Nullable Claim[] claims, int[] indexOrder, Instant now) {
-        Map<Origin, Integer> origins = new LinkedHashMap<>();
-        @Nullable Row[] rows = new Row[claims.length];
-        for (int i = 0; i < claims.length; i++) {
-            Claim claim = claims[i];
-            if (claim != null) {
-                rows[i] = Row.of(claim, origins.computeIfAbsent(Origin.of(claim), origin -> origins.size()), now);
-            }
-        }
-        List<Row> sorted = Arrays.stream(indexOrder)
-                .mapToObj(i -> rows[i])
-                .filter(Objects::nonNull)
-                .toList();
-        List<Integer> originIds = origins.isEmpty() ? List.of() : idsOf(origins.keySet());
+    public void claim(Trip trip, @Nullable Claim[] claims, int[] indexOrder, Instant now) {
         try {
-            CLAIM.run(
-                    jdbc,
-                    sorted,
-                    (columns, row) -> columns.uuid(new UUID(row.high, row.low))
-                            .bigint(row.fingerprint)
-                            .timestamptz(now)
-                            .timestamptz(row.futureTime)
-                            .bigint(row.offset)
-                            .integer(originIds.get(row.origin))
-                            .bytea(row.id)
-                            .bytea(row.keyTag));
+            if (indexOrder.length > FEW) {
+                copy(trip, claims, indexOrder, now);
+                return;
+            }
+            for (int index : indexOrder) {
+                Claim claim = claims[index];
+                if (claim != null) {
+                    insert(trip, claim, now);
+                }
+            }
+            trip.send();
         } catch (DuplicateKeyException e) {
             recent.claimFailed();
             throw new ConcurrencyFailureException("An event of this batch has been claimed already", e);
         }
+    }
+
+    private void insert(Trip trip, Claim claim, Instant now) {
+        Identity identity = claim.envelope.identity();
+        Partition partition = claim.record.partition();
+        Instant future = claim.futureTime(now);
+        trip.add(
+                CLAIM_ONE,
+                identity.key(),
+                claim.envelope.fingerprint(),
+                new SqlParameterValue(
+                        Types.TIMESTAMP_WITH_TIMEZONE,
+                        future == null
+                                ? null
+                                : future.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC)),
+                claim.record.offset(),
+                consumer,
+                identity.source(),
+                claim.envelope.type(),
+                partition.topic(),
+                partition.topicId(),
+                partition.number(),
+                identity.id(),
+                new SqlParameterValue(Types.BINARY, KeyTag.bytesOf(claim.record.key())));
+    }
+
+    private void copy(Trip trip, @Nullable Claim[] claims, int[] indexOrder, Instant now) {
+        Map<Origin, Integer> origins = originsOf(trip, claims);
+        CLAIM.<Claim>run(
+                jdbc,
+                Arrays.asList(claims),
+                indexOrder,
+                (row, claim) -> row.uuid(claim.envelope.identity().key())
+                        .bigint(claim.envelope.fingerprint())
+                        .timestamptz(now)
+                        .timestamptz(claim.futureTime(now))
+                        .bigint(claim.record.offset())
+                        .integer(Objects.requireNonNull(origins.get(Origin.of(claim))))
+                        .text(claim.envelope.identity().id())
+                        .bytea(KeyTag.bytesOf(claim.record.key())));
     }
 
     /** Takes back the claims of parked records that no longer read as the same event. */
@@ -200,15 +217,29 @@ public final class Claims {
     }
 
     // Asked each time, since ids kept in memory would outlive a restore of the database.
-    private List<Integer> idsOf(Collection<Origin> origins) {
-        return jdbc.query(
-                ORIGINS,
-                (row, n) -> row.getInt(1),
-                consumer,
-                texts(origins, Origin::source),
-                texts(origins, Origin::type),
-                texts(origins, origin -> origin.partition().topic()),
-                uuids(origins, origin -> origin.partition().topicId()),
-                longs(origins, origin -> origin.partition().number()));
+    private Map<Origin, Integer> originsOf(Trip trip, @Nullable Claim[] claims) {
+        Set<Origin> origins = new LinkedHashSet<>();
+        for (Claim claim : claims) {
+            if (claim != null) {
+                origins.add(Origin.of(claim));
+            }
+        }
+        ResultSetExtractor<Map<Origin, Integer>> ids = rows -> {
+            Map<Origin, Integer> found = new HashMap<>();
+            for (Iterator<Origin> each = origins.iterator(); rows.next(); ) {
+                found.put(each.next(), rows.getInt(1));
+            }
+            return found;
+        };
+        return trip.query(
+                        ORIGINS,
+                        ids,
+                        consumer,
+                        texts(origins, Origin::source),
+                        texts(origins, Origin::type),
+                        texts(origins, origin -> origin.partition().topic()),
+                        uuids(origins, origin -> origin.partition().topicId()),
+                        longs(origins, origin -> origin.partition().number()))
+                .get();
     }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 
 /**
  * Spares a large batch most of its ledger probe. Copies mostly follow their event closely, so while that holds, only
@@ -33,14 +34,16 @@ public final class RecentKeys {
     /**
      * Finds those keys that are in the ledger, or guesses that they are not.
      *
-     * @param mayGuess whether the key at an index will be claimed if it is not found
+     * @param mayGuess whether the key at an index will be claimed if it is not found; asked for only when guessing
      */
-    public Map<UUID, Long> find(List<UUID> keys, IntPredicate mayGuess, Function<List<UUID>, Map<UUID, Long>> ledger) {
+    public Map<UUID, Long> find(
+            List<UUID> keys, Supplier<IntPredicate> mayGuess, Function<List<UUID>, Map<UUID, Long>> ledger) {
         BitSet met = meet(keys);
         if (keys.size() >= SMALLEST_GUESS && isGuessing()) {
+            IntPredicate willBeClaimed = mayGuess.get();
             List<UUID> doubtful = new ArrayList<>();
             for (int i = 0; i < keys.size(); i++) {
-                if (met.get(i) || !mayGuess.test(i)) {
+                if (met.get(i) || !willBeClaimed.test(i)) {
                     doubtful.add(keys.get(i));
                 }
             }

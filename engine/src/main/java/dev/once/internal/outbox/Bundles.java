@@ -1,9 +1,9 @@
 package dev.once.internal.outbox;
 
-import java.util.Collections;
 import dev.once.internal.database.SqlArrays;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class Bundles {
             select %1$s from once.message where row_id = any(array(select id from gone))
             on conflict (id) do nothing
             """.formatted(
-            "position, created_at, id, key_hash, status, destination, source, type, key, data, event, trace_parent, trace_state");
+                    "position, created_at, id, key_hash, status, destination, source, type, key, data, event, trace_parent, trace_state");
     private static final String FIRST = """
             select position from once.outbox where destination = ? and bundle_size is not null order by position limit 50
             """;
@@ -106,7 +106,8 @@ final class Bundles {
     /** Gives the messages at these positions rows of their own, unless they have them. */
     void unpack(Collection<Long> positions) {
         if (!positions.isEmpty()) {
-            long[] rows = positions.stream().mapToLong(Bundles::rowOf).distinct().toArray();
+            long[] rows =
+                    positions.stream().mapToLong(Bundles::rowOf).distinct().toArray();
             jdbc.update(UNPACK, destination, rows);
         }
     }

@@ -1,7 +1,6 @@
 package dev.once.internal.outbox;
 
 import dev.once.internal.database.Database;
-import dev.once.internal.database.SqlArrays;
 import dev.once.internal.database.Text;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.once.internal.outbox;
 
 import dev.once.internal.database.SqlArrays;
+import dev.once.internal.database.Trip;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.UUID;
@@ -73,7 +74,12 @@ final class DestinationQueue {
 
     /** Holds until the transaction ends. */
     static void pinPlans(JdbcOperations jdbc) {
-        jdbc.query(PIN_PLANS, statement -> {}, row -> {});
+        pinPlans(new Trip(jdbc)).send();
+    }
+
+    static Trip pinPlans(Trip trip) {
+        trip.add(PIN_PLANS);
+        return trip;
     }
 
     void register() {
@@ -101,16 +107,17 @@ final class DestinationQueue {
         }
     }
 
-    /** Gives the turn to the next message of each key that has none under way. */
-    void promote(Collection<? extends @Nullable Long> keyHashes) {
+    /** Gives the turn to the next message of each key that has none under way. It sends the trip. */
+    void promote(Trip trip, Collection<? extends @Nullable Long> keyHashes) {
         long[] keys = keyHashes.stream()
                 .filter(Objects::nonNull)
                 .mapToLong(Long::longValue)
                 .distinct()
                 .toArray();
         if (keys.length > 0) {
-            jdbc.update(PROMOTE, keys, name);
+            trip.add(PROMOTE, keys, name);
         }
+        trip.send();
     }
 
     /** Makes everything that would still be sent {@code unknown}. In steps, so that none meets the statement timeout. */

@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import dev.once.internal.database.Trip;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -48,16 +49,18 @@ final class Lease {
 
     /** Null while another instance has the lease. */
     @Nullable
-    Turn take(@Nullable String trouble) {
-        List<Turn> turns = jdbc.query(
-                TAKE,
-                (row, i) -> new Turn(row.getLong(2), row.getBoolean(1), row.getLong(4) < lastRound, row.getBoolean(3)),
-                relay,
-                LENGTH.toMillis(),
-                trouble,
-                lastRound,
-                destination,
-                relay);
+    Turn take(Trip trip, @Nullable String trouble) {
+        List<Turn> turns = trip.list(
+                        TAKE,
+                        (row, i) -> new Turn(
+                                row.getLong(2), row.getBoolean(1), row.getLong(4) < lastRound, row.getBoolean(3)),
+                        relay,
+                        LENGTH.toMillis(),
+                        trouble,
+                        lastRound,
+                        destination,
+                        relay)
+                .get();
         if (turns.isEmpty()) {
             // A standby may be the first to take the lease after a restore.
             jdbc.queryForList(ROUND, Long.class, destination).forEach(round -> lastRound = Math.max(lastRound, round));

@@ -5,90 +5,80 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.once.BulkInsert;
 import dev.once.BulkInsert.Row;
-import dev.once.internal.database.SqlArrays;
 import java.sql.Connection;
-import java.time.Instant;
-import java.util.HashSet;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
 
 /** Writes messages to the table, in the current transaction. */
 final class MessageWriter {
-    /** What each message has of its own: one column of its row, or one element in a column of its bundle. */
-    private record Part(
-            String column, String bundleColumn, int type, Predicate<NewMessage> isSet, BiConsumer<Row, NewMessage> value) {
-
-        Part(String column, String bundleColumn, int type, BiConsumer<Row, NewMessage> value) {
-            this(column, bundleColumn, type, message -> true, value);
-        }
-    }
-
-    // In binary COPY, text and an enum's label are their UTF-8 bytes.
-    private static final List<Part> PARTS = List.of(
-            new Part("id", "bundle_ids", Oid.UUID, (row, message) -> row.uuid(message.id())),
-            new Part("created_at", "bundle_times", Oid.TIMESTAMPTZ, (row, message) -> row.timestamptz(message.time())),
-            new Part("type", "bundle_types", Oid.TEXT, (row, message) -> row.text(message.type())),
-            new Part("key", "bundle_keys", Oid.BYTEA, (row, message) -> row.bytea(message.key())),
-            new Part("key_hash", "bundle_key_hashes", Oid.INT8, MessageWriter::keyHash),
-            new Part("data", "bundle_data", Oid.TEXT, (row, message) -> row.bytea(message.data())),
-            new Part(
-                    "event",
-                    "bundle_events",
-                    Oid.UUID,
-                    message -> message.event() != null,
-                    (row, message) -> row.uuid(message.event())),
-            new Part(
-                    "trace_parent",
-                    "bundle_trace_parents",
-                    Oid.TEXT,
-                    message -> message.trace() != null,
-                    (row, message) -> row.text(message.trace() == null ? null : message.trace().parent())),
-            new Part(
-                    "trace_state",
-                    "bundle_trace_states",
-                    Oid.TEXT,
-                    message -> message.trace() != null,
-                    (row, message) -> row.text(message.trace() == null ? null : message.trace().state())));
-
-    private static final BulkInsert INSERT = BulkInsert.into(
+    // A row that has the id already is the same message, as when a handler commits a transaction of its own each time
+    // that it runs.
+    private static final String INSERT = """
+            insert into once.outbox (id, created_at, destination, source, type, key, key_hash, data, event,
+                                     trace_parent, trace_state, status, status_at, error)
+            values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::once.delivery_status, ?, ?)
+            on conflict (id) do nothing
+            """;
+    private static final BulkInsert BUNDLE = BulkInsert.into(
             "once.outbox",
-            Stream.of(
-                            PARTS.stream().map(Part::column),
-                            Stream.of("destination", "source", "status", "status_at", "error", "bundle_size"),
-                            PARTS.stream().map(Part::bundleColumn))
-                    .flatMap(columns -> columns)
-                    .toArray(String[]::new));
-    private static final String PRESENT = "select id from once.outbox where id = any(?)";
+            "id",
+            "created_at",
+            "destination",
+            "source",
+            "status",
+            "type",
+            "data",
+            "bundle_size",
+            "bundle_bytes",
+            "bundle_ids",
+            "bundle_times",
+            "bundle_types",
+            "bundle_keys",
+            "bundle_key_hashes",
+            "bundle_data",
+            "bundle_events",
+            "bundle_trace_parents",
+            "bundle_trace_states");
 
     private final JdbcOperations jdbc;
-    private final byte[] source;
+    private final String source;
 
     MessageWriter(JdbcOperations jdbc, String source) {
         this.jdbc = jdbc;
-        this.source = source.getBytes(UTF_8);
+        this.source = source;
     }
 
     void write(List<NewMessage> messages) {
-        INSERT.run(jdbc, Bundles.pack(messages), this::write);
+        List<List<NewMessage>> rows = Bundles.pack(messages);
+        for (int from = 0, to = 1; from < rows.size(); to++) {
+            boolean bundles = rows.get(from).size() > 1;
+            if (to == rows.size() || (rows.get(to).size() > 1) != bundles) {
+                List<List<NewMessage>> alike = rows.subList(from, to);
+                if (bundles) {
+                    BUNDLE.run(jdbc, alike, this::bundle);
+                } else {
+                    writeEach(alike.stream().map(row -> row.get(0)).toList());
+                }
+                from = to;
+            }
+        }
     }
 
-    /** Bundles nothing, so that the next call finds these by the primary key. */
-    void writeUnlessPresent(List<NewMessage> messages) {
+    /** Bundles nothing, so that the primary key turns down a message that is written again. */
+    void writeEach(List<NewMessage> messages) {
         if (!messages.isEmpty()) {
-            Set<UUID> present =
-                    new HashSet<>(jdbc.queryForList(PRESENT, UUID.class, SqlArrays.uuids(messages, NewMessage::id)));
-            List<List<NewMessage>> rows = messages.stream()
-                    .filter(message -> !present.contains(message.id()))
-                    .map(List::of)
-                    .toList();
-            INSERT.run(jdbc, rows, this::write);
+            jdbc.batchUpdate(INSERT, messages, messages.size(), this::bind);
         }
     }
 
@@ -96,42 +86,69 @@ final class MessageWriter {
         return Boolean.TRUE.equals(jdbc.execute((ConnectionCallback<Boolean>) Connection::getAutoCommit));
     }
 
-    private void write(Row row, List<NewMessage> messages) {
-        boolean bundle = messages.size() > 1;
-        NewMessage own = bundle ? cover(messages.get(0)) : messages.get(0);
-        PARTS.forEach(part -> part.value().accept(row, own));
-        row.text(own.destination()).bytea(source);
-        if (own.inDoubt()) {
-            row.text("unknown").timestamptz(own.time()).text(DestinationQueue.RESTORED);
-        } else {
-            row.text("pending").nothing().nothing();
-        }
-        if (bundle) {
-            row.integer(messages.size());
-        } else {
+    private void bind(PreparedStatement insert, NewMessage message) throws SQLException {
+        OffsetDateTime time = message.time().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+        insert.setObject(1, message.id());
+        insert.setObject(2, time);
+        insert.setString(3, message.destination());
+        insert.setString(4, source);
+        insert.setString(5, message.type());
+        insert.setBytes(6, message.key());
+        insert.setObject(7, keyHash(message), Types.BIGINT);
+        insert.setString(8, new String(message.data(), UTF_8));
+        insert.setObject(9, message.event(), Types.OTHER);
+        insert.setString(10, message.traceParent());
+        insert.setString(11, message.traceState());
+        insert.setString(12, message.inDoubt() ? "unknown" : "pending");
+        insert.setObject(13, message.inDoubt() ? time : null, Types.TIMESTAMP_WITH_TIMEZONE);
+        insert.setString(14, message.inDoubt() ? DestinationQueue.RESTORED : null);
+    }
+
+    // In binary COPY, text and an enum's label are their UTF-8 bytes.
+    private void bundle(Row row, List<NewMessage> messages) {
+        NewMessage first = messages.get(0);
+        row.uuid(MessageIds.random(first.time()))
+                .timestamptz(first.time())
+                .text(first.destination())
+                .text(source)
+                .text("pending")
+                .text("")
+                .text("")
+                .integer(messages.size())
+                .integer(messages.stream().mapToInt(NewMessage::bytes).sum())
+                .array(Oid.UUID, messages, (ids, message) -> ids.uuid(message.id()))
+                .array(Oid.TIMESTAMPTZ, messages, (times, message) -> times.timestamptz(message.time()))
+                .array(Oid.TEXT, messages, (types, message) -> types.text(message.type()));
+        optional(row, Oid.BYTEA, messages, NewMessage::key, Row::bytea);
+        optional(row, Oid.INT8, messages, MessageWriter::keyHash, Row::bigint);
+        row.array(Oid.TEXT, messages, (data, message) -> data.bytea(message.data()));
+        optional(row, Oid.UUID, messages, NewMessage::event, Row::uuid);
+        optional(row, Oid.TEXT, messages, NewMessage::traceParent, Row::text);
+        optional(row, Oid.TEXT, messages, NewMessage::traceState, Row::text);
+    }
+
+    private static <T> void optional(
+            Row row,
+            int type,
+            List<NewMessage> messages,
+            Function<NewMessage, @Nullable T> part,
+            BiConsumer<Row, T> writer) {
+        if (messages.stream().allMatch(message -> part.apply(message) == null)) {
             row.nothing();
+            return;
         }
-        for (Part part : PARTS) {
-            if (bundle && messages.stream().anyMatch(part.isSet())) {
-                row.array(part.type(), messages, part.value());
+        row.array(type, messages, (array, message) -> {
+            T value = part.apply(message);
+            if (value == null) {
+                array.nothing();
             } else {
-                row.nothing();
+                writer.accept(array, value);
             }
-        }
+        });
     }
 
-    /** What a bundle has in a message's own columns. */
-    private static NewMessage cover(NewMessage first) {
-        Instant time = first.time();
-        return new NewMessage(MessageIds.random(time), time, first.destination(), "", null, new byte[0], null, null, false);
-    }
-
-    private static void keyHash(Row row, NewMessage message) {
+    private static @Nullable Long keyHash(NewMessage message) {
         byte[] key = message.key();
-        if (key == null) {
-            row.nothing();
-        } else {
-            row.bigint(Hashing.komihash5_0().hashBytesToLong(key));
-        }
+        return key == null ? null : Hashing.komihash5_0().hashBytesToLong(key);
     }
 }

@@ -25,6 +25,16 @@ record NewMessage(
 
     private static final int OBJECT_BYTES = 200;
 
+    @Nullable
+    String traceParent() {
+        return trace == null ? null : trace.parent();
+    }
+
+    @Nullable
+    String traceState() {
+        return trace == null ? null : trace.state();
+    }
+
     int bytes() {
         return data.length + (key == null ? 0 : key.length);
     }

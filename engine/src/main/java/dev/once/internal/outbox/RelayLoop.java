@@ -2,6 +2,7 @@ package dev.once.internal.outbox;
 
 import dev.once.internal.database.Database;
 import dev.once.internal.database.Failures;
+import dev.once.internal.database.Trip;
 import dev.once.internal.outbox.Lane.Claim;
 import dev.once.internal.outbox.Lease.Turn;
 import java.time.Duration;
@@ -84,7 +85,7 @@ final class RelayLoop implements Runnable {
         try {
             long began = System.nanoTime();
             boolean results = lane.collect();
-            Round round = database.call(ROUND_TIMEOUT, () -> round(results));
+            Round round = database.callOnTrip(ROUND_TIMEOUT, trip -> round(trip, results));
             Turn turn = round.turn();
             if (turn != null) {
                 shared.lease().committed(turn, began);
@@ -104,12 +105,13 @@ final class RelayLoop implements Runnable {
         }
     }
 
-    private Round round(boolean results) {
-        DestinationQueue.pinPlans(database.jdbc());
+    private Round round(Trip first, boolean results) {
+        DestinationQueue.pinPlans(first);
         if (inDoubt) {
+            first.send();
             shared.queue().register();
         }
-        Turn turn = shared.lease().take(trouble());
+        Turn turn = shared.lease().take(first, trouble());
         if (results) {
             if (turn == null) {
                 shared.queue().lock();
@@ -171,16 +173,16 @@ final class RelayLoop implements Runnable {
     }
 
     private boolean hasWork() {
-        return database.call(ROUND_TIMEOUT, () -> {
-            DestinationQueue.pinPlans(database.jdbc());
-            return Boolean.TRUE.equals(database.jdbc()
-                    .queryForObject(
-                            HAS_WORK,
-                            Boolean.class,
-                            route.name(),
-                            shared.floor().position(),
-                            route.name()));
-        });
+        return database.callOnTrip(
+                ROUND_TIMEOUT,
+                trip -> DestinationQueue.pinPlans(trip)
+                        .query(
+                                HAS_WORK,
+                                row -> row.next() && row.getBoolean(1),
+                                route.name(),
+                                shared.floor().position(),
+                                route.name())
+                        .get());
     }
 
     private void report(@Nullable String problem) {

@@ -1,6 +1,7 @@
 package dev.once.internal.outbox;
 
 import dev.once.internal.database.SqlArrays;
+import dev.once.internal.database.Trip;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -42,12 +43,15 @@ final class Repair {
         if (matches.isEmpty()) {
             return new Step(0, null);
         }
-        queue.bundles().unpack(matches.stream().map(match -> match.rest().afterPosition()).toList());
+        queue.bundles()
+                .unpack(matches.stream()
+                        .map(match -> match.rest().afterPosition())
+                        .toList());
         change(matches.stream().filter(match -> match.keyHash() != null).toList(), action.leadsTo());
         change(
                 matches.stream().filter(match -> match.keyHash() == null).toList(),
                 action == DeliveryAction.RESEND ? DeliveryStatus.READY : action.leadsTo());
-        queue.promote(matches.stream().map(Match::keyHash).toList());
+        queue.promote(new Trip(jdbc), matches.stream().map(Match::keyHash).toList());
         return new Step(
                 matches.size(), matches.size() == STEP ? matches.get(STEP - 1).rest() : null);
     }

@@ -2,6 +2,7 @@ package dev.once.internal.outbox;
 
 import dev.once.Destination;
 import dev.once.internal.database.Failures;
+import dev.once.internal.database.Trip;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.time.Duration;
 import java.util.Collections;
@@ -66,11 +67,12 @@ final class Replies {
         }
         DestinationQueue.pinPlans(shared.database().jdbc());
         shared.queue().lock();
-        if (rows.record(List.of(delivered)) == 0) {
+        Trip trip = rows.trip();
+        if (!rows.record(trip, List.of(delivered)).get()) {
             // Another relay or an operator has the message by now.
             throw new Unrecorded();
         }
-        shared.queue().promote(Collections.singleton(message.stored().keyHash()));
+        shared.queue().promote(trip, Collections.singleton(message.stored().keyHash()));
     }
 
     private boolean takes(MessageView message, Answer answer) {

@@ -1,6 +1,5 @@
 package dev.once.internal.outbox;
 
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.once.internal.database.SqlArrays;
@@ -11,6 +10,7 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 

@@ -1,12 +1,13 @@
 package dev.once.internal.outbox;
 
 import static java.util.Objects.requireNonNull;
-import java.util.List;
+
 import dev.once.internal.database.SentArray;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -103,7 +103,9 @@ final class TopicLane implements Lane {
     }
 
     private void unpack(List<StoredMessage> messages) {
-        shared.queue().bundles().unpack(messages.stream().map(StoredMessage::position).toList());
+        shared.queue()
+                .bundles()
+                .unpack(messages.stream().map(StoredMessage::position).toList());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.once.internal.outbox;
 
-import java.sql.ResultSet;
 import dev.once.internal.database.SqlArrays;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,11 +13,11 @@ final class TopicRows {
     private static final int MAX_BATCH_BYTES = 8 << 20;
 
     // The running sums read only the sizes, so a large value that is left out is never fetched.
-    private static final String NEXT = """
+    private static final String NEXT =
+            """
             select %s, bundle_size, %s from (
                 select *, sum(coalesce(bundle_size, 1)) over so_far as messages,
-                       sum(octet_length(data) + coalesce(octet_length(key), 0)
-                           + coalesce(pg_column_size(bundle_data) + pg_column_size(bundle_keys), 0)) over before as bytes
+                       sum(coalesce(bundle_bytes, octet_length(data) + coalesce(octet_length(key), 0))) over before as bytes
                 from once.outbox where destination = ? and status = 'pending' and position >= ?
                 window so_far as (order by position rows unbounded preceding),
                        before as (order by position rows between unbounded preceding and 1 preceding)

@@ -79,7 +79,7 @@ final class TransactionBuffer implements TransactionSynchronization {
     }
 
     private void write() {
-        spool.forEachChunk(written, beganInHandler ? writer::writeUnlessPresent : writer::write);
+        spool.forEachChunk(written, beganInHandler ? writer::writeEach : writer::write);
         written = spool.size();
     }
 

@@ -6,6 +6,8 @@ import dev.once.Outbox;
 import dev.once.internal.cause.Cause;
 import dev.once.internal.database.Text;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
@@ -30,8 +32,9 @@ final class TransactionalOutbox implements Outbox {
     }
 
     @Override
-    public UUID send(String destination, String type, @Nullable String key, Object data) {
-        Route route = routes.get(destination);
+    public List<UUID> sendToEach(List<String> destinations, String type, @Nullable String key, Object data) {
+        List<Route> chosen = new ArrayList<>(destinations.size());
+        destinations.forEach(destination -> chosen.add(routes.get(destination)));
         Assert.isTrue(
                 !type.isBlank() && type.length() <= MAX_TYPE_LENGTH && Text.isStorable(type),
                 "A message's type is 1 to " + MAX_TYPE_LENGTH + " characters of text");
@@ -39,26 +42,33 @@ final class TransactionalOutbox implements Outbox {
         byte[] body = json.writeValueAsBytes(data);
         if (body.length > MAX_DATA_BYTES) {
             throw new IllegalArgumentException("A %s message for %s has %d bytes of data, and the limit is 8 MiB"
-                    .formatted(type, destination, body.length));
+                    .formatted(type, String.join(", ", destinations), body.length));
         }
         Instant time = Instant.now();
         Cause cause = Cause.current();
-        UUID event = cause == null ? null : cause.ledgerKey();
-        UUID id = cause == null
-                ? MessageIds.random(time)
-                : MessageIds.derived(
-                        routes.source(), cause.ledgerKey(), destination, type, cause.nextPlace(destination, type));
-        transactions.add(new NewMessage(
-                id,
-                time,
-                route.name(),
-                type,
-                key == null ? null : key.getBytes(UTF_8),
-                body,
-                event,
-                trace(cause),
-                cause != null && cause.followsRestore() && !route.deduplicates()));
-        return id;
+        byte[] keyBytes = key == null ? null : key.getBytes(UTF_8);
+        TraceContext trace = trace(cause);
+        List<UUID> ids = new ArrayList<>(chosen.size());
+        for (int i = 0; i < chosen.size(); i++) {
+            Route route = chosen.get(i);
+            String destination = destinations.get(i);
+            UUID id = cause == null
+                    ? MessageIds.random(time)
+                    : MessageIds.derived(
+                            routes.source(), cause.ledgerKey(), destination, type, cause.nextPlace(destination, type));
+            transactions.add(new NewMessage(
+                    id,
+                    time,
+                    route.name(),
+                    type,
+                    keyBytes,
+                    body,
+                    cause == null ? null : cause.ledgerKey(),
+                    trace,
+                    cause != null && cause.followsRestore() && !route.deduplicates()));
+            ids.add(id);
+        }
+        return ids;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.once.internal.outbox;
 
 import dev.once.internal.database.Failures;
+import dev.once.internal.database.Trip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,11 +61,14 @@ final class WebhookLane implements Lane {
 
     @Override
     public void record(boolean unbroken) {
-        rows.record(unrecorded);
+        Trip trip = rows.trip();
+        rows.record(trip, unrecorded);
         shared.queue()
-                .promote(unrecorded.stream()
-                        .map(result -> result.message().keyHash())
-                        .toList());
+                .promote(
+                        trip,
+                        unrecorded.stream()
+                                .map(result -> result.message().keyHash())
+                                .toList());
         unrecorded.stream().filter(Result::locksOut).findFirst().ifPresent(result -> pause(result.replyStatus()));
     }
 

@@ -1,5 +1,6 @@
 package dev.once.internal.outbox;
 
+import dev.once.internal.database.Trip;
 import dev.once.internal.outbox.Lane.Claim;
 import dev.once.internal.outbox.WebhookRows.Candidate;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * Picks a partner's next messages, one of a key at a time. A pending message that must wait is marked as held, so no scan
@@ -30,29 +32,26 @@ final class WebhookPicker {
     /** The two kinds take turns at going first, so that neither starves the other. */
     Claim claim(int limit, long maxBytes) {
         Picked picked = new Picked(limit, maxBytes);
+        Trip trip = rows.trip();
+        Supplier<List<Candidate>> due = rows.due(trip, limit);
+        int page = limit + lookAhead;
+        List<Candidate> pending = pending(trip, floor.beforeScan(), page);
         dueFirst = !dueFirst;
         if (dueFirst) {
-            pickDue(picked);
+            pickDue(due.get(), picked);
         }
-        boolean morePending = pickPending(picked);
+        pickPending(pending, picked);
         if (!dueFirst) {
-            pickDue(picked);
+            pickDue(due.get(), picked);
         }
-        return new Claim(rows.start(picked.ids), morePending || picked.room() == 0);
+        return new Claim(rows.start(picked.ids), pending.size() == page || picked.room() == 0);
     }
 
-    private void pickDue(Picked picked) {
-        if (picked.room() > 0) {
-            rows.due(picked.room()).stream().takeWhile(due -> picked.room() > 0).forEachOrdered(picked::add);
-        }
+    private static void pickDue(List<Candidate> due, Picked picked) {
+        due.stream().takeWhile(next -> picked.room() > 0).forEachOrdered(picked::add);
     }
 
-    private boolean pickPending(Picked picked) {
-        if (picked.room() == 0) {
-            return true;
-        }
-        int page = picked.room() + lookAhead;
-        List<Candidate> candidates = pending(floor.beforeScan(), page);
+    private void pickPending(List<Candidate> candidates, Picked picked) {
         List<UUID> held = new ArrayList<>();
         Set<Long> keys = new HashSet<>();
         long clearedBelow = candidates.isEmpty() ? Long.MAX_VALUE : 0;
@@ -69,13 +68,12 @@ final class WebhookPicker {
         queue.hold(held);
         floor.clearedBelow(clearedBelow);
         lookAhead = Math.min(MAX_LOOK_AHEAD, 2 * held.size());
-        return candidates.size() == page;
     }
 
     /** Each step unpacks the first bundle in the page, until the page holds none. */
-    private List<Candidate> pending(long from, int page) {
+    private List<Candidate> pending(Trip trip, long from, int page) {
         while (true) {
-            List<Candidate> candidates = rows.pending(from, page);
+            List<Candidate> candidates = rows.pending(trip, from, page);
             List<Long> bundle = candidates.stream()
                     .filter(Candidate::isBundle)
                     .limit(1)

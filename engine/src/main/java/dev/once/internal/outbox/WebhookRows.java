@@ -1,11 +1,14 @@
 package dev.once.internal.outbox;
 
 import dev.once.internal.database.SqlArrays;
+import dev.once.internal.database.Trip;
+import java.sql.ResultSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.RowMapper;
@@ -51,6 +54,7 @@ final class WebhookRows {
             where outbox.id = result.id and attempts = result.attempt
               and (outbox.status::text = 'sending'
                    or outbox.status::text = 'unknown' and result.status in ('delivered', 'failed'))
+            returning true
             """;
     private static final String ABANDON = """
             update once.outbox set status = ?::once.delivery_status, status_at = statement_timestamp(), error = ?
@@ -72,12 +76,16 @@ final class WebhookRows {
         this.destination = route.name();
     }
 
-    List<Candidate> due(int limit) {
-        return jdbc.query(DUE, AS_CANDIDATE, destination, limit, limit);
+    Trip trip() {
+        return new Trip(jdbc);
     }
 
-    List<Candidate> pending(long from, int limit) {
-        return jdbc.query(PENDING, AS_CANDIDATE, destination, from, limit);
+    Supplier<List<Candidate>> due(Trip trip, int limit) {
+        return trip.list(DUE, AS_CANDIDATE, destination, limit, limit);
+    }
+
+    List<Candidate> pending(Trip trip, long from, int limit) {
+        return trip.list(PENDING, AS_CANDIDATE, destination, from, limit).get();
     }
 
     List<StoredMessage> start(List<UUID> ids) {
@@ -89,10 +97,11 @@ final class WebhookRows {
                 .toList();
     }
 
-    /** Returns how many of the messages were still waiting for these results. */
-    int record(List<Result> results) {
-        return jdbc.update(
+    /** Tells whether any of the messages was still waiting for its result. */
+    Supplier<Boolean> record(Trip trip, List<Result> results) {
+        return trip.query(
                 RECORD,
+                ResultSet::next,
                 SqlArrays.uuids(results, result -> result.message().id()),
                 SqlArrays.longs(results, result -> result.message().attempt()),
                 SqlArrays.texts(results, result -> result.status().label()),

@@ -5,6 +5,7 @@ import static dev.once.internal.database.SqlArrays.longs;
 import static dev.once.internal.database.SqlArrays.texts;
 import static dev.once.internal.database.SqlArrays.uuids;
 
+import dev.once.internal.database.Trip;
 import dev.once.internal.envelope.KafkaRecord;
 import dev.once.internal.envelope.KeyTag;
 import java.sql.ResultSet;
@@ -13,8 +14,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -88,13 +89,15 @@ public final class ParkingLookups {
         this.consumer = consumer;
     }
 
-    public Presence presence() {
-        return Objects.requireNonNull(jdbc.queryForObject(
+    public Supplier<Presence> presence(Trip trip) {
+        return trip.query(
                 PRESENCE,
-                (row, n) -> new Presence(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3)),
+                row -> row.next()
+                        ? new Presence(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3))
+                        : Presence.NONE,
                 consumer,
                 consumer,
-                consumer));
+                consumer);
     }
 
     /** Those of these rows that are still open. */

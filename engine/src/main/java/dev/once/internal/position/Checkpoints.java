@@ -4,6 +4,7 @@ import static dev.once.internal.database.SqlArrays.longs;
 import static dev.once.internal.database.SqlArrays.texts;
 import static dev.once.internal.database.SqlArrays.uuids;
 
+import dev.once.internal.database.Trip;
 import dev.once.internal.envelope.Partition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.ResultSetExtractor;
 
@@ -89,19 +91,19 @@ public final class Checkpoints {
     }
 
     /** Locks these partitions' checkpoints. One that does not exist is left out of the result. */
-    public Standing lock(Collection<Partition> partitions) {
-        return Objects.requireNonNull(jdbc.query(
+    public Supplier<Standing> lock(Trip trip, Collection<Partition> partitions) {
+        return trip.query(
                 LOCK,
-                (ResultSetExtractor<Standing>) Checkpoints::standing,
+                Checkpoints::standing,
                 consumer,
                 consumer,
                 uuids(partitions, Partition::topicId),
-                longs(partitions, Partition::number)));
+                longs(partitions, Partition::number));
     }
 
     /** Moves checkpoints forward, never back. */
-    public void advance(Collection<Position> positions) {
-        jdbc.update(
+    public void advance(Trip trip, Collection<Position> positions) {
+        trip.add(
                 ADVANCE,
                 uuids(positions, position -> position.partition().topicId()),
                 longs(positions, position -> position.partition().number()),

@@ -1,5 +1,6 @@
 package dev.once.internal.position;
 
+import dev.once.internal.database.Trip;
 import java.time.Duration;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -29,13 +30,19 @@ public final class ConsumerLock {
         this.id = consumer.hashCode() & Integer.MAX_VALUE;
     }
 
-    public void shared() {
-        jdbc.query(SHARED, row -> {}, SPACE, id);
+    public void shared(Trip trip) {
+        trip.add(SHARED, SPACE, id);
     }
 
     /** Waits for the consumer's batches to end, and keeps new ones out. */
+    public void alone(Trip trip) {
+        trip.add(ALONE, SPACE, id);
+    }
+
     public void alone() {
-        jdbc.query(ALONE, row -> {}, SPACE, id);
+        Trip trip = new Trip(jdbc);
+        alone(trip);
+        trip.send();
     }
 
     /** Ends the sessions that hold this lock and have not heard from their instance for so long. */

@@ -7,6 +7,7 @@ import dev.once.internal.batch.Rehearsal;
 import dev.once.internal.batch.Setback;
 import dev.once.internal.batch.Tally;
 import dev.once.internal.database.Database;
+import dev.once.internal.database.Trip;
 import dev.once.internal.envelope.KeyTag;
 import dev.once.internal.parking.ParkedPages;
 import dev.once.internal.parking.ParkedPages.Extent;
@@ -95,11 +96,15 @@ public final class Redriver {
             List<Long> ids = page.stream().map(ParkedPages.Place::id).toList();
             if (rehearsal == null) {
                 discarded += database.call(() -> {
-                    lock.shared();
-                    checkpoints.lock(page.stream()
-                            .map(ParkedPages.Place::partition)
-                            .distinct()
-                            .toList());
+                    Trip locks = new Trip(database.jdbc());
+                    lock.shared(locks);
+                    checkpoints.lock(
+                            locks,
+                            page.stream()
+                                    .map(ParkedPages.Place::partition)
+                                    .distinct()
+                                    .toList());
+                    locks.send();
                     return parking.discard(ids);
                 });
             } else {

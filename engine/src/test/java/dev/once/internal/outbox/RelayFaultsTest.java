@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.once.internal.cause.CauseScope;
 import dev.once.internal.cause.DatabaseRestored;
 import dev.once.internal.cause.RestoreCheck;
+import dev.once.internal.database.Trip;
 import dev.once.stack.Database;
 import dev.once.stack.JavaProcess;
 import dev.once.stack.Stack;
@@ -112,8 +113,7 @@ class RelayFaultsTest {
             boolean has = partner.received().stream()
                     .anyMatch(each -> each.id().equals(unknown.id().toString()));
             service.deliveries.apply(
-                    has ? DeliveryAction.MARK_DELIVERED : DeliveryAction.RESEND,
-                    Service.only(unknown.id()));
+                    has ? DeliveryAction.MARK_DELIVERED : DeliveryAction.RESEND, Service.only(unknown.id()));
         }
     }
 
@@ -205,11 +205,11 @@ class RelayFaultsTest {
         try (Service service = Service.on(database).start()) {
             service.jdbc.update("insert into once.destination values ('erp', gen_random_uuid(), 'infinity', 50)");
             Lease standby = new Lease(service.jdbc, "erp");
-            assertThat(standby.take(null)).isNull();
+            assertThat(standby.take(new Trip(service.jdbc), null)).isNull();
 
             service.jdbc.update("update once.destination set round = 7, lease_until = '-infinity'");
 
-            assertThat(standby.take(null)).isEqualTo(new Lease.Turn(51, true, true, false));
+            assertThat(standby.take(new Trip(service.jdbc), null)).isEqualTo(new Lease.Turn(51, true, true, false));
         }
     }
 

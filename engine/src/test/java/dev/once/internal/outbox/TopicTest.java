@@ -42,7 +42,7 @@ class TopicTest {
             service.sendNumbers("results", 25_000, 50);
             service.awaitEmpty("results");
 
-            List<ConsumerRecord<String, CloudEvent>> records = read();
+            List<ConsumerRecord<String, CloudEvent>> records = read(topic);
             assertThat(records).hasSize(25_001);
             records.stream()
                     .collect(Collectors.groupingBy(
@@ -84,12 +84,12 @@ class TopicTest {
             assertThat(service.await(ids.get(1), FAILED).error()).contains("too large");
             service.await(ids.get(3), HELD);
             eventually(() -> assertThat(service.status("results").undelivered()).isEqualTo(3));
-            assertThat(read()).hasSize(201);
+            assertThat(read(topic)).hasSize(201);
 
             service.deliveries.apply(DeliveryAction.DISCARD, DeliveryFilter.of("results", FAILED));
             service.send("results", "stuck", 5);
             service.awaitEmpty("results");
-            assertThat(read())
+            assertThat(read(topic))
                     .filteredOn(each -> each.key().equals("stuck"))
                     .extracting(TopicTest::data)
                     .containsExactly("1", "3", "4", "5");
@@ -110,10 +110,12 @@ class TopicTest {
             stack.startKafka();
 
             service.awaitEmpty("results");
-            assertThat(read().stream().map(each -> Integer.valueOf(data(each))).distinct())
+            assertThat(read(topic).stream()
+                            .map(each -> Integer.valueOf(data(each)))
+                            .distinct())
                     .hasSize(100)
                     .isSorted();
-            assertThat(read())
+            assertThat(read(topic))
                     .allMatch(each -> each.value().getTime().toInstant().isBefore(outageEnds));
             assertThat(service.status("results").trouble()).isNull();
         } finally {
@@ -121,13 +123,13 @@ class TopicTest {
         }
     }
 
-    private static String data(ConsumerRecord<String, CloudEvent> record) {
+    static String data(ConsumerRecord<String, CloudEvent> record) {
         return new String(record.value().getData().toBytes(), UTF_8);
     }
 
-    private List<ConsumerRecord<String, CloudEvent>> read() {
+    static List<ConsumerRecord<String, CloudEvent>> read(String topic) {
         try (var consumer = new KafkaConsumer<>(
-                Map.<String, Object>of("bootstrap.servers", stack.bootstrapServers(), "fetch.max.wait.ms", 10),
+                Map.<String, Object>of("bootstrap.servers", Stack.shared().bootstrapServers(), "fetch.max.wait.ms", 10),
                 new StringDeserializer(),
                 new CloudEventDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()

@@ -6,7 +6,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of likes: whether a user likes a product, as of an event's time and its record's place. */
-public record Like(boolean liked, Instant time, int partition, long offset) {
+public record Like(boolean liked, long second, int nano, int partition, long offset) {
+
+    public Like(boolean liked, Instant time, int partition, long offset) {
+        this(liked, time.getEpochSecond(), time.getNano(), partition, offset);
+    }
 
     public static Like of(LikeEvent event, Instant time, int partition, long offset) {
         return new Like(event instanceof LikeAdded, time, partition, offset);
@@ -21,7 +25,8 @@ public record Like(boolean liked, Instant time, int partition, long offset) {
             return this;
         }
         boolean earlierRecord = partition == known.partition && offset < known.offset;
-        return time.isBefore(known.time) || (time.equals(known.time) && earlierRecord) ? known : this;
+        int byTime = second != known.second ? Long.compare(second, known.second) : Integer.compare(nano, known.nano);
+        return byTime < 0 || (byTime == 0 && earlierRecord) ? known : this;
     }
 
     /** How the product's count moves when this replaces {@code before}. */
@@ -29,16 +34,7 @@ public record Like(boolean liked, Instant time, int partition, long offset) {
         return (liked ? 1 : 0) - (before != null && before.liked ? 1 : 0);
     }
 
-    public long second() {
-        return time.getEpochSecond();
-    }
-
-    @SuppressWarnings("JavaInstantGetSecondsGetNano") // It is stored beside second().
-    public int nano() {
-        return time.getNano();
-    }
-
     public @Nullable Instant deletedAt() {
-        return liked ? null : time;
+        return liked ? null : Instant.ofEpochSecond(second, nano);
     }
 }

@@ -22,10 +22,11 @@ import org.springframework.jdbc.core.JdbcOperations;
  * rebuild points them at its own copies through the search path.
  */
 final class LikeTables {
-    // "offset 0" keeps this one index lookup a pair, whatever the statistics say.
+    // "offset 0" keeps this one index lookup a pair, whatever the statistics say. "(select ?)" hides an array's
+    // length, so that the plan is kept.
     private static final String READ = """
             select pair.user_id, pair.product_id, known.*
-            from unnest(?, ?) as pair(user_id, product_id), lateral (
+            from unnest((select ?), (select ?)) as pair(user_id, product_id), lateral (
                 select deleted_at is null, event_second, event_nano, record_partition, record_offset from product_like
                 where user_id = pair.user_id and product_id = pair.product_id offset 0) as known
             """;
@@ -76,7 +77,8 @@ final class LikeTables {
                             new Pair(row.getLong(1), row.getLong(2)),
                             new Like(
                                     row.getBoolean(3),
-                                    Instant.ofEpochSecond(row.getLong(4), row.getInt(5)),
+                                    row.getLong(4),
+ row.getInt(5),
                                     row.getInt(6),
                                     row.getLong(7)));
                 },

@@ -27,8 +27,9 @@ public final class Partners {
 
     void tell(OrderMessage message) {
         EventType type = EventType.of(message);
-        for (String destination : configured.getOrDefault(type, List.of())) {
-            outbox.send(destination, type.typeName(), message.key(), message);
+        List<String> destinations = configured.getOrDefault(type, List.of());
+        if (!destinations.isEmpty()) {
+            outbox.sendToEach(destinations, type.typeName(), message.key(), message);
         }
     }
 }
