@@ -90,7 +90,7 @@ create index outbox_by_status on once.outbox (destination, status, status_at, po
 create view once.message as
 select m.position, m.created_at, m.id, m.key_hash, r.status, r.attempts, r.destination, r.source, m.type, m.key, m.data,
        m.event, m.trace_parent, m.trace_state, r.status_at, r.reply_status, r.reply_body, r.error,
-       r.id as row_id, r.position as row_position
+       r.id as row_id, r.position as row_position, r.bundle_size
 from once.outbox r, lateral (
     select r.id, r.created_at, r.type, r.key, r.key_hash, r.data, r.event, r.trace_parent, r.trace_state, r.position
     where r.bundle_size is null

@@ -25,7 +25,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 
 /** The time from publishing a like to its commit, at 1,000 a second. PostgreSQL itself records when each row commits. */
 public final class Latency implements Workload {
-    private static final int SETTLING = 2_000;
+    private static final int SETTLING = 10_000;
     private static final int RECORDS = 10_000;
 
     private static final String MICROS = """
@@ -54,7 +54,7 @@ public final class Latency implements Workload {
     }
 
     private static Contender p99(Bench bench, String name, Reader reader) {
-        return WarmUp.repeating(name, 4, () -> {
+        return WarmUp.repeating(name, 2, () -> {
             int records = SETTLING + bench.size(RECORDS);
             Database database = ShopTables.create(bench.stack());
             Feed feed = Samples.publish(bench, Stream.empty());

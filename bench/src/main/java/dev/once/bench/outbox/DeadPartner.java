@@ -74,25 +74,22 @@ public final class DeadPartner implements Workload {
                         toTopic(bench, "backlog", dead, full))
                 .atLeast("backlog", 0.85, "no-backlog");
         try (Sender sender = new Sender(original, dead)) {
-            bench.compare(name() + "-status", "ms", new Contender("backlog", warmUp -> statusMillis(sender, backlog)))
-                    .atMost("backlog", 200);
+            BacklogLookups.time(bench, name() + ", a row each", sender.deliveries(), backlog);
         }
         Sql.drop(bench.stack(), original);
+
+        Database bundled = empty.get();
+        try (Sender sender = new Sender(bundled, Map.of("once.destinations." + Messages.DESTINATION + ".topic", "unread"))) {
+            sender.commitAll(backlog, Messages.PER_TRANSACTION);
+            BacklogLookups.time(bench, name() + ", bundled", sender.deliveries(), backlog);
+        }
+        Sql.drop(bench.stack(), bundled);
     }
 
     private static Database copy(Bench bench, Database original) {
         Sql.on(bench.stack().database("postgres"))
                 .execute("create database %1$s_copy template %1$s strategy file_copy".formatted(Sql.name(original)));
         return new Database(original.url() + "_copy", original.username(), original.password());
-    }
-
-    private static double statusMillis(Sender sender, int backlog) {
-        long began = System.nanoTime();
-        long counted = sender.deliveries().status().get(0).undelivered();
-        if (counted != backlog) {
-            throw new IllegalStateException("Wrong result: a backlog of " + backlog + " shows as " + counted);
-        }
-        return (System.nanoTime() - began) / 1e6;
     }
 
     private static Contender toTopic(

@@ -56,7 +56,7 @@ final class Story {
     void follow(String id) {
         requests.withKey(id).forEach(this::request);
         event(id);
-        Messages.id(id).ifPresent(message -> message(message, () -> host.deliveries().find(message)));
+        Messages.id(id).ifPresent(this::message);
     }
 
     void followRow(long row) {
@@ -97,9 +97,13 @@ final class Story {
             events.of(id, claims).stream()
                     .filter(step -> id.equals(step.facts().get("event id")))
                     .forEach(steps::add);
-            Messages.id(id).ifPresent(message -> message(message, null));
+            Messages.id(id).ifPresent(this::message);
             claims.forEach(claim -> host.deliveries().causedBy(claim.key()).forEach(sent -> message(sent.id(), () -> Optional.of(sent))));
         }
+    }
+
+    private void message(UUID id) {
+        message(id, () -> host.deliveries().find(id));
     }
 
     private void message(UUID id, Supplier<Optional<Delivery>> lookUp) {

@@ -8,7 +8,7 @@ import java.math.BigDecimal;
  * The arithmetic of a JSON fingerprint. Fingerprints are stored, so none of this may change.
  *
  * <p>A container is the sum of its members, and a member mixes its name (or index) with its value. A sum is blind to
- * order and needs no memory, and a member can be taken out of it afterwards.
+ * order and needs no memory, and a member can be added to it afterwards, or left out.
  */
 public final class Fingerprints {
     private static final Hasher64 HASH = Hashing.xxh3_64();

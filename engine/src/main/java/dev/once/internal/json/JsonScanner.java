@@ -27,6 +27,7 @@ import tools.jackson.core.util.JsonRecyclerPools;
 public final class JsonScanner {
     public static final int MAX_NESTING = 200;
 
+    private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final JsonFactory STRICT = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
@@ -67,7 +68,8 @@ public final class JsonScanner {
         }
         try {
             CharBuffer text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8));
-            return scan(text.array(), 0, text.limit()).writtenAs(utf8);
+            JsonValue value = scan(text.array(), 0, text.limit());
+            return text.get(0) == BYTE_ORDER_MARK ? value : value.writtenAs(utf8);
         } catch (CharacterCodingException e) {
             throw new MalformedException("the value is not UTF-8 text");
         }
@@ -78,7 +80,7 @@ public final class JsonScanner {
     }
 
     JsonValue scan(char[] text, int from, int end) throws MalformedException {
-        int start = from < end && text[from] == '\uFEFF' ? from + 1 : from;
+        int start = from < end && text[from] == BYTE_ORDER_MARK ? from + 1 : from;
         List<JsonValue.Member> members = new ArrayList<>(4);
         try (JsonParser parser =
                 (salvaging ? LENIENT : STRICT).createParser(ObjectReadContext.empty(), text, start, end - start)) {

@@ -24,7 +24,7 @@ final class Backlogs {
     private static final String COUNTS = """
             select 'pending', count(*), min(created_at),
                    sum(size) * ((select max(position) from once.outbox where destination = ? and status = 'pending')
-                                - min(position) + 1.0) / (max(position) - min(position) + 1)
+                                - min(position) + %2$d.0) / (max(position) - min(position) + %2$d)
             from (select position, created_at, coalesce(bundle_size, 1) as size from once.outbox where destination = ? and status = 'pending'
                   order by position limit %1$d) first
             union all
@@ -32,7 +32,7 @@ final class Backlogs {
                 lateral (select count(*), min(created_at), count(*) from (
                     select created_at from once.outbox where destination = ? and status = label and status_at is not null
                     order by status_at limit %1$d) first) counted
-            """.formatted(COUNTED);
+            """.formatted(COUNTED, Bundles.MAX_SIZE);
 
     private record Count(
             DeliveryStatus status,

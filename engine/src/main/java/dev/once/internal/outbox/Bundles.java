@@ -39,13 +39,18 @@ final class Bundles {
     // A row that has the id already is the same message.
     private static final String UNPACK = """
             with gone as (
-                delete from once.outbox
-                where destination = ? and bundle_size is not null and position = any(?) returning id)
+                delete from once.outbox where id = any(array(
+                    select id from unnest(?::bigint[]) message (at), lateral (
+                        select id, position + bundle_size as beyond from once.outbox
+                        where destination = ? and bundle_size is not null and position between at - %2$d and at
+                        order by position desc limit 1) bundle
+                    where at < beyond))
+                returning id)
             insert into once.outbox (%1$s)
             select %1$s from once.message where row_id = any(array(select id from gone))
             on conflict (id) do nothing
             """.formatted(
-                    "position, created_at, id, key_hash, status, destination, source, type, key, data, event, trace_parent, trace_state");
+                    "position, created_at, id, key_hash, status, destination, source, type, key, data, event, trace_parent, trace_state", MAX_SIZE);
     private static final String FIRST = """
             select position from once.outbox where destination = ? and bundle_size is not null order by position limit 50
             """;
@@ -87,11 +92,6 @@ final class Bundles {
         run.clear();
     }
 
-    /** The position of the row that was written for the message at this position. */
-    static long rowOf(long position) {
-        return position - position % MAX_SIZE;
-    }
-
     /** The messages with these ids, bundled or not. */
     static Selection messagesWith(Collection<UUID> ids) {
         return new Selection(WITH_IDS, Collections.nCopies(3, SqlArrays.uuids(ids)));
@@ -106,9 +106,7 @@ final class Bundles {
     /** Gives the messages at these positions rows of their own, unless they have them. */
     void unpack(Collection<Long> positions) {
         if (!positions.isEmpty()) {
-            long[] rows =
-                    positions.stream().mapToLong(Bundles::rowOf).distinct().toArray();
-            jdbc.update(UNPACK, destination, rows);
+            jdbc.update(UNPACK, SqlArrays.longs(positions), destination);
         }
     }
 

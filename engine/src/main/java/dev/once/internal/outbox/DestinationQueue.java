@@ -24,7 +24,7 @@ final class DestinationQueue {
     private static final String PIN_PLANS = """
             select set_config('enable_bitmapscan', 'off', true), set_config('enable_hashjoin', 'off', true),
                    set_config('enable_mergejoin', 'off', true), set_config('max_parallel_workers_per_gather', '0', true),
-                   set_config('plan_cache_mode', 'force_generic_plan', true)
+                   set_config('enable_sort', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)
             """;
     private static final String REGISTER = "insert into once.destination (name) values (?) on conflict do nothing";
     private static final String LOCK = "select 1 from once.destination where name = ? for update";
@@ -49,7 +49,7 @@ final class DestinationQueue {
     private static final String DOUBT = """
             update once.outbox set status = 'unknown', status_at = statement_timestamp(), error = ?
             where id = any(array(
-                select id from once.outbox where destination = ? and status = 'pending'
+                select id from once.outbox where destination = ? and status = 'pending' and bundle_size is null
                 union all
                 select id from once.outbox
                 where destination = ? and status = any('{held,ready,sending,retrying}') and status_at is not null

@@ -40,6 +40,11 @@ record Slice(String destination, DeliveryStatus status, Instant afterTime, long 
         return new Slice(destination, status, Objects.requireNonNullElse(statusAt, Instant.EPOCH), position);
     }
 
+    /** The column that has the position of a message's row. */
+    String rowPosition() {
+        return status == DeliveryStatus.PENDING ? "row_position" : "position";
+    }
+
     String order() {
         return status == DeliveryStatus.PENDING ? " order by row_position, position" : " order by status_at, position";
     }
@@ -73,8 +78,8 @@ record Slice(String destination, DeliveryStatus status, Instant afterTime, long 
         sql.append(" where status = '").append(status.label()).append("' and destination = ?");
         parameters.add(destination);
         if (bundled) {
-            sql.append(" and row_position >= ?");
-            parameters.add(Bundles.rowOf(afterPosition));
+            sql.append(" and row_position > ?");
+            parameters.add(afterPosition - Bundles.MAX_SIZE);
         }
         if (status == DeliveryStatus.PENDING) {
             sql.append(" and position > ?");

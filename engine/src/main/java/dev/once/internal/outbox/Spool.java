@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * positions too early, and a rollback to a savepoint would take older messages with it.
  */
 final class Spool implements AutoCloseable {
-    private static final int MAX_HEAP_BYTES = 16 << 20;
+    private static final int MAX_HEAP_BYTES = 32 << 20;
 
     private final List<NewMessage> newest = new ArrayList<>();
     private final List<Long> chunkOffsets = new ArrayList<>();

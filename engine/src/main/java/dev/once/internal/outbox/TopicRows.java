@@ -138,8 +138,9 @@ final class TopicRows {
         jdbc.update(DELETE_RUNS, SqlArrays.longs(firsts), SqlArrays.longs(lasts), route.name());
     }
 
+    /** Each row that is written has a whole step of positions to itself, so none fits between these two. */
     private static boolean areNeighbours(StoredMessage earlier, StoredMessage later) {
-        return Bundles.rowOf(later.position()) - Bundles.rowOf(earlier.position()) <= Bundles.MAX_SIZE;
+        return later.position() - earlier.position() <= Bundles.MAX_SIZE;
     }
 
     /** Ends those of these messages that have rows of their own, wherever they stand by now. */

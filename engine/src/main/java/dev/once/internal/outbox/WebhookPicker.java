@@ -70,19 +70,22 @@ final class WebhookPicker {
         lookAhead = Math.min(MAX_LOOK_AHEAD, 2 * held.size());
     }
 
-    /** Each step unpacks the first bundle in the page, until the page holds none. */
+    /** Unpacks the bundles that the page reaches into, and then reads it again. */
     private List<Candidate> pending(Trip trip, long from, int page) {
         while (true) {
             List<Candidate> candidates = rows.pending(trip, from, page);
-            List<Long> bundle = candidates.stream()
-                    .filter(Candidate::isBundle)
-                    .limit(1)
-                    .map(Candidate::position)
-                    .toList();
-            if (bundle.isEmpty()) {
+            List<Long> bundles = new ArrayList<>();
+            for (int i = 0, messages = 0; i < candidates.size() && messages < page; i++) {
+                Candidate candidate = candidates.get(i);
+                messages += Math.max(1, candidate.bundleSize());
+                if (candidate.bundleSize() > 0) {
+                    bundles.add(candidate.position());
+                }
+            }
+            if (bundles.isEmpty()) {
                 return candidates;
             }
-            queue.bundles().unpack(bundle);
+            queue.bundles().unpack(bundles);
         }
     }
 

@@ -19,11 +19,12 @@ final class WebhookRows {
     /**
      * A message that might be next.
      *
+     * @param bundleSize 0 unless it is a bundle
      * @param blocked whether an earlier message of its key is set aside
      */
-    record Candidate(UUID id, long position, @Nullable Long keyHash, int bytes, boolean isBundle, boolean blocked) {}
+    record Candidate(UUID id, long position, @Nullable Long keyHash, int bytes, int bundleSize, boolean blocked) {}
 
-    private static final String CANDIDATE = "id, position, key_hash, octet_length(data), bundle_size is not null";
+    private static final String CANDIDATE = "id, position, key_hash, octet_length(data), bundle_size";
     private static final String DUE = """
             select due.* from unnest('{ready,retrying}'::once.delivery_status[]) label, lateral (
                 select %s, false, status_at from once.outbox
@@ -65,7 +66,7 @@ final class WebhookRows {
             row.getLong(2),
             row.getObject(3, Long.class),
             row.getInt(4),
-            row.getBoolean(5),
+            row.getInt(5),
             row.getBoolean(6));
 
     private final JdbcOperations jdbc;

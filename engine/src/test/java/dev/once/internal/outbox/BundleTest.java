@@ -106,6 +106,43 @@ class BundleTest {
     }
 
     @Test
+    void aDiscardThatReachesIntoManyBundlesGoesInShortSteps() {
+        try (Service service = stopped()) {
+            service.sendNumbers("out", 30 * 1024, 1024);
+            List<Long> totals = new ArrayList<>();
+
+            service.deliveries.apply(
+                    DeliveryAction.DISCARD,
+                    new DeliveryFilter("out", Set.of(), null, "k7", null, null, null, List.of()),
+                    totals::add);
+
+            assertThat(totals).containsExactly(19L, 30L);
+            assertThat(service.status("out").count(PENDING)).isEqualTo(30 * 1023);
+        }
+    }
+
+    @Test
+    void smallBundlesAreDeliveredInOrderWhereverTheSequenceWasSet() {
+        try (Partner erp = SandboxPartner.named("erp").start();
+                Service service = Service.on(database).set(erp.settings()).start()) {
+            service.deliveries.pause("erp", "for a backlog");
+            service.jdbc.execute("select setval(pg_get_serial_sequence('once.outbox', 'position'), 5001)");
+            for (int from = 0; from < 160; from += 16) {
+                IntStream numbers = IntStream.range(from, from + 16);
+                service.transaction.executeWithoutResult(
+                        tx -> numbers.forEach(n -> service.outbox.send("erp", "t", "hot", n)));
+            }
+            assertThat(rows(service)).isEqualTo(10);
+
+            service.deliveries.resume("erp");
+
+            service.awaitEmpty("erp");
+            assertThat(erp.received().stream().map(received -> received.data().asInt()))
+                    .isEqualTo(IntStream.range(0, 160).boxed().toList());
+        }
+    }
+
+    @Test
     void aLargeMessageKeepsItsPlaceAmongSmallOnes() {
         try (Service service = stopped()) {
             service.transaction.executeWithoutResult(tx -> {
@@ -201,11 +238,22 @@ class BundleTest {
             service.deliveries.pause("erp", "for a backlog");
             service.sendNumbers("erp", 40, 40);
 
+            // Stands for a bundle that commits while the others are being marked.
+            service.jdbc.execute("""
+                    create function latecomer() returns trigger language plpgsql as $$ begin
+                        insert into once.outbox (id, created_at, destination, source, type, data, status, bundle_size)
+                        values ('00000000-0000-0000-0000-000000000001', now(), 'erp', 'shop', '', '', 'pending', 16)
+                        on conflict do nothing;
+                        return null;
+                    end $$;
+                    create trigger latecomer after update on once.outbox execute function latecomer()
+                    """);
+
             service.transaction.executeWithoutResult(
                     tx -> service.context.publishEvent(new DatabaseRestored("orders")));
 
             assertThat(service.status("erp").count(UNKNOWN)).isEqualTo(40);
-            assertThat(service.status("erp").count(PENDING)).isZero();
+            assertThat(service.status("erp").count(PENDING)).isEqualTo(16);
         }
     }
 

@@ -127,7 +127,7 @@ class SendingTest {
         service.transaction.executeWithoutResult(tx -> {
             send(1);
             Object savepoint = tx.createSavepoint();
-            for (int i = 0; i < 20; i++) {
+            for (int i = 0; i < 40; i++) {
                 send(large);
             }
             tx.rollbackToSavepoint(savepoint);
