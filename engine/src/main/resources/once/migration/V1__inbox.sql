@@ -178,11 +178,15 @@ language sql stable as $$
       and event_id = $1
 $$;
 
+create function once.origin_digest(text, text, text, text, uuid, integer) returns bytea
+language sql stable parallel safe
+return sha256(convert_to(json_build_array($1, $2, $3, $4, $5, $6)::text, 'UTF8'));
+
 -- The id of (consumer, source, type, topic, topic_id, partition), made if it is missing.
 create function once.origin_id(text, text, text, text, uuid, integer) returns integer
 language plpgsql as $$
 declare
-    wanted bytea := sha256(convert_to(json_build_array($1, $2, $3, $4, $5, $6)::text, 'UTF8'));
+    wanted bytea := once.origin_digest($1, $2, $3, $4, $5, $6);
     found_id integer;
 begin
     loop

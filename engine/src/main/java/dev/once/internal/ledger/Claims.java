@@ -71,10 +71,16 @@ public final class Claims {
 
     // Up to so many rows, statements on a shared trip beat the three round trips of the origins and a COPY.
     private static final int FEW = 4;
+    /** Takes consumer, source, type, topic, topic id and partition. The lookup spares a call into PL/pgSQL. */
+    static final String ORIGIN_ID = """
+            (select coalesce((select id from once.origin where digest = once.origin_digest(a, b, c, d, e, f)),
+                             once.origin_id(a, b, c, d, e, f))
+             from (values (?::text, ?::text, ?::text, ?::text, ?::uuid, ?::integer)) o (a, b, c, d, e, f))""";
+
     private static final String CLAIM_ONE = """
             insert into once.processed_event (key, fingerprint, future_time, record_offset, origin, event_id, key_tag)
-            values (?, ?, ?, ?, once.origin_id(?, ?, ?, ?, ?, ?), ?, ?)
-            """;
+            values (?, ?, ?, ?, %s, ?, ?)
+            """.formatted(ORIGIN_ID);
 
     private static final String WITHDRAW = "delete from once.processed_event where key = any(?)";
 

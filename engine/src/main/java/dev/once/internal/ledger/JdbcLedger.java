@@ -1,5 +1,7 @@
 package dev.once.internal.ledger;
 
+import java.sql.Types;
+import org.springframework.jdbc.core.PreparedStatementSetter;
 import dev.once.Ledger;
 import dev.once.internal.database.Database;
 import dev.once.internal.json.MalformedException;
@@ -9,10 +11,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 final class JdbcLedger implements Ledger {
     private static final String CLAIM = """
-            insert into once.processed_event (key, origin, event_id)
-            values (?, once.origin_id(?, '', null, null, null, null), ?)
-            on conflict do nothing
-            """;
+            insert into once.processed_event (key, event_id, origin) values (?, ?, %s) on conflict do nothing
+            """.formatted(Claims.ORIGIN_ID);
 
     private final Database database;
     private final TransactionTemplate joining;
@@ -42,14 +42,16 @@ final class JdbcLedger implements Ledger {
     }
 
     private boolean claim(String name, Identity identity) {
-        return Boolean.TRUE.equals(database.jdbc().execute((ConnectionCallback<Boolean>) connection -> {
-            Database.requireTransaction(connection);
-            try (PreparedStatement claim = connection.prepareStatement(CLAIM)) {
-                claim.setObject(1, identity.key());
-                claim.setString(2, name);
-                claim.setString(3, identity.id());
-                return claim.executeUpdate() == 1;
+        PreparedStatementSetter row = claim -> {
+            Database.requireTransaction(claim.getConnection());
+            claim.setObject(1, identity.key());
+            claim.setString(2, identity.id());
+            claim.setString(3, name);
+            claim.setString(4, identity.source());
+            for (int unknown = 5; unknown <= 8; unknown++) {
+                claim.setNull(unknown, Types.OTHER);
             }
-        }));
+        };
+        return database.jdbc().update(CLAIM, row) == 1;
     }
 }
