@@ -51,7 +51,8 @@ public record Drain(Bench bench, Feed feed, Supplier<Database> databases, Step p
         long done = 0;
         long movedAt = System.nanoTime();
         while (done < records && !over.getAsBoolean()) {
-            Thread.sleep(10);
+            // Asking Once takes a query, so it is asked often only at the start and near the end.
+            Thread.sleep(done == 0 || done > records * 0.7 || records < 200_000 ? 10 : 100);
             long now = running.done();
             if (now != done) {
                 done = now;

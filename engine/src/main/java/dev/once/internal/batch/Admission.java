@@ -1,5 +1,6 @@
 package dev.once.internal.batch;
 
+import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.batch.Entry.Fate;
 import dev.once.internal.envelope.Envelope;
 import dev.once.internal.envelope.Reading;
@@ -22,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
     private final ParkingLookups parking;
     private final IgnoredTypes ignoredTypes;
+    private final RecordReader reader;
     private final boolean ordered;
 
-    Admission(ParkingLookups parking, IgnoredTypes ignoredTypes, boolean ordered) {
+    Admission(ParkingLookups parking, IgnoredTypes ignoredTypes, RecordReader reader, boolean ordered) {
         this.parking = parking;
         this.ignoredTypes = ignoredTypes;
+        this.reader = reader;
         this.ordered = ordered;
     }
 
@@ -35,6 +38,7 @@ final class Admission {
         settleWhatWasSeen(entries, standing, ledger);
         for (Entry entry : entries) {
             if (entry.fate == Fate.OPEN) {
+                entry.reading = entry.reading instanceof Reading.Skimmed ? entry.item.read(reader) : entry.reading;
                 admit(entry, standing.horizon(), ledger);
             }
         }

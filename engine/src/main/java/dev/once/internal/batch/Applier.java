@@ -32,7 +32,6 @@ public final class Applier {
     }
 
     private final ConsumerDefinition consumer;
-    private final RecordReader reader;
     private final BatchTransaction transaction;
     private final BatchSizer sizer;
     private final Turns turns = new Turns();
@@ -46,7 +45,6 @@ public final class Applier {
             Duration timeout,
             Meter meter) {
         this.consumer = consumer;
-        this.reader = reader;
         this.transaction = new BatchTransaction(consumer, reader, database, timeout);
         this.sizer = new BatchSizer(batchSize);
         this.meter = meter;
@@ -60,7 +58,7 @@ public final class Applier {
     /** Reads a record while an earlier batch commits. A deserializer is left for later, as it may wait for a registry. */
     public void readAhead(Item item) {
         if (consumer.decoder() == null) {
-            item.read(reader);
+            transaction.read(item);
         }
     }
 

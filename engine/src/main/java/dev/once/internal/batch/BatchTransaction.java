@@ -43,6 +43,8 @@ final class BatchTransaction {
     private final Corrections corrections;
     private final KeyOrder keyOrder;
     private final Bookkeeping bookkeeping;
+    // As in a replay. The data of a copy is never needed, so records are then skimmed, and the few new ones read again.
+    private volatile boolean mostlyCopies;
 
     BatchTransaction(ConsumerDefinition consumer, RecordReader reader, Database database, Duration timeout) {
         this.consumer = consumer;
@@ -54,7 +56,7 @@ final class BatchTransaction {
         ledger = new Claims(database.jdbc(), consumer.name());
         parking = new ParkingLookups(database.jdbc(), consumer.name());
         IgnoredTypes ignoredTypes = new IgnoredTypes(database.jdbc(), consumer.name());
-        admission = new Admission(parking, ignoredTypes, consumer.ordered());
+        admission = new Admission(parking, ignoredTypes, reader, consumer.ordered());
         corrections = new Corrections(parking);
         keyOrder = new KeyOrder(parking, reader, consumer.ordered());
         bookkeeping = new Bookkeeping(ledger, new ParkingWrites(database.jdbc(), consumer.name()), ignoredTypes);
@@ -103,6 +105,7 @@ final class BatchTransaction {
         new Folding(consumer, standing, attempt, refusals).fold(entries, timeout.dividedBy(6));
         BatchResult result = BatchResult.of(entries, corrected);
         bookkeeping.write(entries, corrected, result);
+        mostlyCopies = 10L * result.duplicate() > 9L * items.size();
         return result;
     }
 
@@ -130,11 +133,15 @@ final class BatchTransaction {
         database.run(() -> lock.evictFrozen(timeout));
     }
 
+    void read(Item item) {
+        item.read(reader, mostlyCopies);
+    }
+
     /** Reads the records, before any lock is taken. */
     private IndexOrder read(List<Item> items, Attempt attempt) {
         for (int i = 0; i < items.size(); i++) {
             attempt.current = i;
-            items.get(i).read(reader);
+            read(items.get(i));
         }
         attempt.current = -1;
         return new IndexOrder(items);

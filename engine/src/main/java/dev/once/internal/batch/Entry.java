@@ -27,7 +27,7 @@ final class Entry {
     private static final long FIRST_NEW_PLACE = Long.MAX_VALUE / 2;
 
     final Item item;
-    final Reading reading;
+    Reading reading;
     final @Nullable ParkedRow row;
     /** Where the item stands in its batch, or -1 for a waiting record that was brought in. */
     final int index;

@@ -76,11 +76,15 @@ public final class Item {
         return new Position(record.partition(), record.offset() + 1, leaderEpoch);
     }
 
-    /** Reads the record, unless that has been done. */
+    /** Reads the whole record, unless that has been done. */
     public Reading read(RecordReader reader) {
-        if (reading == null) {
+        return read(reader, false);
+    }
+
+    Reading read(RecordReader reader, boolean skims) {
+        if (reading == null || (!skims && reading instanceof Reading.Skimmed)) {
             try {
-                reading = reader.read(record);
+                reading = skims ? reader.skim(record) : reader.read(record);
             } catch (RuntimeException e) {
                 String why = failure;
                 if (why == null) {

@@ -1,6 +1,6 @@
 package dev.once.internal.envelope;
 
-import dev.once.internal.ledger.LedgerKey;
+import dev.once.internal.ledger.Sha256;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ public record KeyTag(byte[] bytes) {
     private static final int MAX_PLAIN = 64;
 
     public static @Nullable KeyTag of(byte @Nullable [] key) {
-        return key == null ? null : new KeyTag(key.length <= MAX_PLAIN ? key : LedgerKey.sha256(key));
+        return key == null ? null : new KeyTag(key.length <= MAX_PLAIN ? key : Sha256.of(key));
     }
 
     public static byte @Nullable [] bytesOf(byte @Nullable [] key) {

@@ -18,6 +18,9 @@ public sealed interface Reading {
     /** An event for a handler. */
     record Valid(Envelope envelope, Object data) implements Reading {}
 
+    /** A sound envelope whose data has not been bound, in the hope that it is a copy. */
+    record Skimmed(Envelope envelope) implements Reading {}
+
     /** A sound envelope whose type has no handler. */
     record UnknownType(Envelope envelope) implements Reading {}
 

@@ -56,15 +56,24 @@ public final class RecordReader {
 
     /** Gives a reading for any bytes. It throws only when a deserializer's surroundings fail, such as its registry. */
     public Reading read(KafkaRecord record) {
+        return read(record, true);
+    }
+
+    /** Reads no more than it takes to know a copy, unless a deserializer would then have to run twice. */
+    public Reading skim(KafkaRecord record) {
+        return read(record, consumer.decoder() != null);
+    }
+
+    private Reading read(KafkaRecord record, boolean binds) {
         if (record.size() < LARGE_BYTES) {
-            return readOrExplain(record);
+            return readOrExplain(record, binds);
         }
         synchronized (LARGE_RECORD) {
-            return readOrExplain(record);
+            return readOrExplain(record, binds);
         }
     }
 
-    private Reading readOrExplain(KafkaRecord record) {
+    private Reading readOrExplain(KafkaRecord record, boolean binds) {
         byte[] value = record.value();
         if (value == null && !Opened.isAnnounced(record.headers(), settings.layout())) {
             return new Reading.Ignored(null);
@@ -81,13 +90,13 @@ public final class RecordReader {
                 throw new MalformedException("the record has " + value.length + " bytes, and the limit is 8 MiB");
             }
             decoded = decode(record);
-            return read(record, open(scanner, record, decoded), decoded);
+            return read(record, open(scanner, record, decoded), decoded, binds);
         } catch (MalformedException e) {
             return new Reading.Malformed(e.getMessage(), salvageIdentity(record, decoded), null);
         }
     }
 
-    private Reading read(KafkaRecord record, Opened opened, Decoder.@Nullable Decoded decoded)
+    private Reading read(KafkaRecord record, Opened opened, Decoder.@Nullable Decoded decoded, boolean binds)
             throws MalformedException {
         String written = opened.type();
         written = written == null ? settings.defaultType() : written;
@@ -114,6 +123,9 @@ public final class RecordReader {
         DataBinder binder = binders.get(type);
         if (binder == null) {
             return new Reading.UnknownType(envelope);
+        }
+        if (!binds) {
+            return new Reading.Skimmed(envelope);
         }
         try {
             boolean asDecoded = decoded != null && binder.type().isInstance(decoded.value());

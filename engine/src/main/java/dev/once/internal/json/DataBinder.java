@@ -1,5 +1,6 @@
 package dev.once.internal.json;
 
+import tools.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.Collection;
 import tools.jackson.core.JacksonException;
@@ -16,7 +17,8 @@ public final class DataBinder {
 
     /** The mapper comes from {@link #strict}. */
     public DataBinder(JsonMapper mapper, Class<?> type) {
-        this.reader = mapper.readerFor(type);
+        // The scanner has refused a field that stands twice.
+        this.reader = mapper.readerFor(type).without(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
     }
 
     /** Keeps an application's naming rules and modules, and overrules whatever would change a number. */

@@ -29,13 +29,6 @@ public final class LedgerKey {
     private static final Pattern ULID = Pattern.compile("[0-7][0-9A-HJKMNP-TV-Za-hjkmnp-tv-z]{25}");
     private static final String BASE_32 = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
     private static final long NO_TIME = -1;
-    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(() -> {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    });
 
     private LedgerKey() {}
 
@@ -46,12 +39,8 @@ public final class LedgerKey {
                 time == NO_TIME ? ofId : (time << 16) | (ofId >>> 48), digest(consumer + '\0' + source + '\0' + id));
     }
 
-    public static byte[] sha256(byte[] bytes) {
-        return SHA_256.get().digest(bytes);
-    }
-
     private static long digest(String text) {
-        return ByteBuffer.wrap(sha256(text.getBytes(StandardCharsets.UTF_8))).getLong();
+        return ByteBuffer.wrap(Sha256.of(text.getBytes(StandardCharsets.UTF_8))).getLong();
     }
 
     private static long timeOf(String id) {

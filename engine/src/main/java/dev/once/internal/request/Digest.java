@@ -1,5 +1,6 @@
 package dev.once.internal.request;
 
+import dev.once.internal.ledger.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,15 +15,7 @@ import java.util.UUID;
  * would show one caller the answer of another. Digests are stored, so none of this may change.
  */
 final class Digest {
-    private final MessageDigest sha;
-
-    Digest() {
-        try {
-            sha = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
+    private final MessageDigest sha = Sha256.start();
 
     Digest add(long value) {
         sha.update(ByteBuffer.allocate(Long.BYTES).putLong(value).array());

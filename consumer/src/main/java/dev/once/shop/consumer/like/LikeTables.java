@@ -26,13 +26,13 @@ final class LikeTables {
     // length, so that the plan is kept.
     private static final String READ = """
             select pair.user_id, pair.product_id, known.*
-            from unnest((select ?), (select ?)) as pair(user_id, product_id), lateral (
+            from (select unnest((select ?)), unnest((select ?))) as pair(user_id, product_id), lateral (
                 select deleted_at is null, event_second, event_nano, record_partition, record_offset from product_like
                 where user_id = pair.user_id and product_id = pair.product_id offset 0) as known
             """;
 
     private static final String COUNT = """
-            insert into like_count (product_id, likes) select * from unnest(?, ?)
+            insert into like_count (product_id, likes) select unnest(?), unnest(?)
             on conflict (product_id) do update set likes = like_count.likes + excluded.likes
             where excluded.likes <> 0
             """;
