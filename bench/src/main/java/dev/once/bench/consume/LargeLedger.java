@@ -51,10 +51,16 @@ public final class LargeLedger implements Workload {
         Database filled = fill(bench, keys);
         Drain full = new Drain(bench, empty.feed(), () -> copy(bench, filled), Step.NONE, empty.check());
         OnceReader once = Likes.once(bench);
-        bench.compare("large-ledger, " + ids, Drain.UNIT, empty.by("empty", once), full.by("full", once), full.after(LargeLedger::cacheIndex).by("full-cached", once) )
+        bench.compare(
+                        "large-ledger, " + ids,
+                        Drain.UNIT,
+                        empty.by("empty", once),
+                        full.by("full", once),
+                        full.after(LargeLedger::cacheIndex).by("full-cached", once))
                 .atLeast("full", target, "empty")
                 .atLeast("full-cached", target, "empty")
-                .note("full starts with nothing in shared_buffers, and full-cached with the index there, as in service.")
+                .note(
+                        "full starts with nothing in shared_buffers, and full-cached with the index there, as in service.")
                 .note("%,d rows, with the index 70%% full, as random inserts leave it.".formatted(bench.size(ROWS)));
         Sql.drop(bench.stack(), filled);
     }

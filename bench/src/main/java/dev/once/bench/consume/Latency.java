@@ -1,10 +1,10 @@
 package dev.once.bench.consume;
 
-import dev.once.bench.WarmUp;
-import dev.once.bench.Profile;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
+import dev.once.bench.Profile;
 import dev.once.bench.Sql;
+import dev.once.bench.WarmUp;
 import dev.once.bench.Workload;
 import dev.once.bench.drain.Drain;
 import dev.once.bench.drain.Feed;
@@ -59,7 +59,7 @@ public final class Latency implements Workload {
             Database database = ShopTables.create(bench.stack());
             Feed feed = Samples.publish(bench, Stream.empty());
             try (Reader.Running running = reader.start(database, feed);
- Profile unused = bench.profile("latency-" + name)) {
+                    Profile unused = bench.profile("latency-" + name)) {
                 publishPaced(bench, feed, records);
                 Drain.await(running, records, () -> false);
             }

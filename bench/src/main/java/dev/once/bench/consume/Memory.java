@@ -11,7 +11,9 @@ import dev.once.bench.drain.Feed.Entry;
 import dev.once.bench.drain.OnceReader;
 import dev.once.bench.drain.Reader;
 import dev.once.bench.drain.ShopTables;
+import dev.once.bench.drain.Step;
 import dev.once.cli.demo.SampleEvent;
+import dev.once.cli.demo.SampleEvents;
 import dev.once.shop.model.Topics;
 import dev.once.stack.Database;
 import dev.once.stack.JavaProcess;
@@ -20,8 +22,11 @@ import dev.once.stack.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code consumer.jar} in a heap of 256 MiB. The figure is the most that a full collection leaves during a backlog. */
 public final class Memory implements Workload {
@@ -39,26 +44,63 @@ public final class Memory implements Workload {
         bench.compare(
                         name(),
                         "MiB live",
-                        live(bench, "usual", records, Entry::of),
-                        live(bench, "ten-times", 10 * records, Entry::of),
-                        live(bench, "1-MB-records", bench.size(1_000), Samples::padded))
+                        likes(bench, "usual", records, Entry::of),
+                        likes(bench, "ten-times", 10 * records, Entry::of),
+                        likes(bench, "1-MB-records", bench.size(1_000), Samples::padded),
+                        allTopics(bench, records))
                 .atMost("ten-times", 1.25, "usual")
-                .atMost("1-MB-records", 256);
+                .atMost("1-MB-records", 256)
+                .atMost("all-topics", 256);
+    }
+
+    private static Contender likes(Bench bench, String name, int records, Function<SampleEvent, Entry> form) {
+        SampleEvents samples = Samples.of(bench);
+        return live(
+                bench,
+                name,
+                Map.of(Topics.LIKES, () -> samples.likes(records).map(form)),
+                database -> ShopTables.equalTo(samples.likes(records)).run(database));
+    }
+
+    /** All three consumers have a backlog. Orders race their stock, so only the ledger can be checked. */
+    private static Contender allTopics(Bench bench, int records) {
+        SampleEvents samples = Samples.of(bench);
+        Supplier<Stream<SampleEvent>> stock = () -> samples.withSize(records, 1).stock(1_000_000);
+        Supplier<Stream<SampleEvent>> all =
+                () -> Stream.of(stock.get(), samples.orders(records), samples.likes(records))
+                        .flatMap(events -> events);
+        return live(
+                bench,
+                "all-topics",
+                Map.of(
+                        Topics.STOCK, () -> stock.get().map(Entry::of),
+                        Topics.ORDERS, () -> samples.orders(records).map(Entry::of),
+                        Topics.LIKES, () -> samples.likes(records).map(Entry::of)),
+                database -> Sql.expect(
+                        database,
+                        "select count(*) from once.ledger where status = 'applied'",
+                        all.get().filter(event -> !event.duplicate()).count()));
     }
 
     // The jar reads the shop's own topics, so each trial has a stack of its own.
-    private static Contender live(Bench bench, String name, int records, Function<SampleEvent, Entry> form) {
+    private static Contender live(Bench bench, String name, Map<String, Supplier<Stream<Entry>>> topics, Step check) {
         return new Contender(name, warmUp -> {
             if (warmUp) {
                 return 0;
             }
             try (LocalStack stack = LocalStack.builder().build().start()) {
-                var entries = Samples.of(bench).likes(records).map(form);
-                Feed feed = Feed.publish(stack, Topics.LIKES, bench.options().partitions, entries);
+                long records = topics.entrySet().stream()
+                        .mapToLong(topic -> Feed.publish(
+                                        stack,
+                                        topic.getKey(),
+                                        bench.options().partitions,
+                                        topic.getValue().get())
+                                .records())
+                        .sum();
                 Database database = stack.freshDatabase();
                 Path log = stack.folder("logs").resolve("consumer.log");
-                consume(stack, database, feed, log);
-                ShopTables.equalTo(Samples.of(bench).likes(records)).run(database);
+                consume(stack, database, records, log);
+                check.run(database);
                 return LEFT.matcher(Files.readString(log))
                         .results()
                         .mapToInt(left -> Integer.parseInt(left.group(1)))
@@ -68,15 +110,15 @@ public final class Memory implements Workload {
         });
     }
 
-    private static void consume(LocalStack stack, Database database, Feed feed, Path log) throws Exception {
+    private static void consume(LocalStack stack, Database database, long records, Path log) throws Exception {
         JavaProcess consumer = JavaProcess.jar(Project.jar("consumer"))
                 .jvmOptions("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Xlog:gc")
                 .service(stack.bootstrapServers(), database, Ports.free())
                 .start(log);
-        try (Reader.Running running = OnceReader.watch(database, feed, consumer::close)) {
+        try (Reader.Running running = OnceReader.watch(database, "%", consumer::close)) {
             consumer.await(() -> Sql.number(database, "select count(to_regclass('once.checkpoint'))") == 1);
             for (int sample = 1; sample <= SAMPLES; sample++) {
-                Drain.await(running, feed.records() * sample / SAMPLES, () -> !consumer.isAlive());
+                Drain.await(running, records * sample / SAMPLES, () -> !consumer.isAlive());
                 if (!consumer.isAlive()) {
                     throw consumer.failure("ended before it had read the feed");
                 }

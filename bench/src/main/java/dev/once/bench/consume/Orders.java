@@ -1,9 +1,5 @@
 package dev.once.bench.consume;
 
-import java.util.Map;
-import java.util.HashMap;
-import dev.once.stack.Ports;
-import dev.once.stack.sandbox.SandboxPartner;
 import dev.once.Outbox;
 import dev.once.bench.Bench;
 import dev.once.bench.Sql;
@@ -21,8 +17,11 @@ import dev.once.shop.consumer.order.Partners;
 import dev.once.shop.consumer.stock.StockTable;
 import dev.once.shop.model.EventType;
 import dev.once.shop.model.OrderEvent;
+import dev.once.stack.Ports;
+import dev.once.stack.sandbox.SandboxPartner;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 

@@ -63,10 +63,15 @@ public record OnceReader(String broker, Map<String, String> settings, Declaratio
 
     /** Follows a feed by the checkpoints, which commit with the work. */
     public static Running watch(Database database, Feed feed, Runnable stop) {
+        return watch(database, feed.topic(), stop);
+    }
+
+    /** The same for the topics that match a pattern of SQL's {@code like}. */
+    public static Running watch(Database database, String topics, Runnable stop) {
         var connection = new SingleConnectionDataSource(database.url(), database.username(), database.password(), true);
         JdbcTemplate jdbc = new JdbcTemplate(connection);
-        String read = "select coalesce(sum(next_offset), 0) from once.checkpoint where topic = ?";
-        return new Running(() -> Objects.requireNonNull(jdbc.queryForObject(read, Long.class, feed.topic())), () -> {
+        String read = "select coalesce(sum(next_offset), 0) from once.checkpoint where topic like ?";
+        return new Running(() -> Objects.requireNonNull(jdbc.queryForObject(read, Long.class, topics)), () -> {
             stop.run();
             connection.destroy();
         });

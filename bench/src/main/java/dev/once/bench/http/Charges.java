@@ -1,15 +1,13 @@
 package dev.once.bench.http;
 
-import dev.once.bench.WarmUp;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
 import dev.once.bench.Project;
 import dev.once.bench.Sql;
+import dev.once.bench.WarmUp;
 import dev.once.bench.Workload;
 import dev.once.stack.Database;
 import dev.once.stack.RedisServer;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -57,7 +55,9 @@ public final class Charges implements Workload {
         Contender contender(String name, ProducerInstance instance, String path) {
             return new Contender(
                     name,
-                    warmUp -> warmUp ? WarmUp.of(WARM_UP_PASSES, () -> run(name, instance, path, WARM_UP)) : run(name, instance, path, bench.size(40_000)));
+                    warmUp -> warmUp
+                            ? WarmUp.of(WARM_UP_PASSES, () -> run(name, instance, path, WARM_UP))
+                            : run(name, instance, path, bench.size(40_000)));
         }
 
         private double run(String name, ProducerInstance instance, String path, int requests) throws Exception {

@@ -21,11 +21,30 @@ final class BacklogLookups {
         bench.compare(
                         row,
                         "ms",
-                        millis("status", backlog, () -> deliveries.status().get(0).undelivered()),
-                        millis("groups", backlog, () -> deliveries.groups(all).get(0).count()),
-                        millis("page", PAGE, () -> deliveries.list(all, first.get(0).cursor(), PAGE).size()),
-                        millis("by-id", 1, () -> deliveries.find(List.of(first.get(0).id())).size()),
-                        millis("by-event", 0, () -> deliveries.causedBy(UUID.randomUUID()).size()))
+                        millis(
+                                "status",
+                                backlog,
+                                () -> deliveries.status().get(0).undelivered()),
+                        millis(
+                                "groups",
+                                backlog,
+                                () -> deliveries.groups(all).get(0).count()),
+                        millis(
+                                "page",
+                                PAGE,
+                                () -> deliveries
+                                        .list(all, first.get(0).cursor(), PAGE)
+                                        .size()),
+                        millis(
+                                "by-id",
+                                1,
+                                () -> deliveries
+                                        .find(List.of(first.get(0).id()))
+                                        .size()),
+                        millis(
+                                "by-event",
+                                0,
+                                () -> deliveries.causedBy(UUID.randomUUID()).size()))
                 .atMost("status", 200)
                 .atMost("groups", 200)
                 .atMost("page", 200)

@@ -79,7 +79,8 @@ public final class DeadPartner implements Workload {
         Sql.drop(bench.stack(), original);
 
         Database bundled = empty.get();
-        try (Sender sender = new Sender(bundled, Map.of("once.destinations." + Messages.DESTINATION + ".topic", "unread"))) {
+        try (Sender sender =
+                new Sender(bundled, Map.of("once.destinations." + Messages.DESTINATION + ".topic", "unread"))) {
             sender.commitAll(backlog, Messages.PER_TRANSACTION);
             BacklogLookups.time(bench, name() + ", bundled", sender.deliveries(), backlog);
         }
@@ -97,6 +98,10 @@ public final class DeadPartner implements Workload {
         return new Contender(
                 name,
                 warmUp -> ToKafka.time(
-                        bench, name, databases.get(), ToKafka.once(bench, settings), new ToKafka.Load(bench.size(TO_TOPIC), Messages.PER_TRANSACTION, false)));
+                        bench,
+                        name,
+                        databases.get(),
+                        ToKafka.once(bench, settings),
+                        new ToKafka.Load(bench.size(TO_TOPIC), Messages.PER_TRANSACTION, false)));
     }
 }

@@ -7,7 +7,6 @@ import dev.once.stack.Database;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Numbered messages of about 100 bytes, four to a key. */
 final class Messages {

@@ -1,10 +1,10 @@
 package dev.once.bench.outbox;
 
-import dev.once.bench.WarmUp;
 import dev.once.bench.Bench;
 import dev.once.bench.Contender;
 import dev.once.bench.Profile;
 import dev.once.bench.Sql;
+import dev.once.bench.WarmUp;
 import dev.once.bench.Workload;
 import dev.once.bench.drain.Feed;
 import dev.once.bench.drain.ShopTables;
@@ -68,7 +68,8 @@ public final class ToKafka implements Workload {
                         by(bench, "once", once, singles),
                         by(bench, "poller", poller, singles))
                 .atLeast("once", 1, "poller")
-                .note("One thread sends 2% of the messages, each in a transaction of its own. Its commits set the pace.");
+                .note(
+                        "One thread sends 2% of the messages, each in a transaction of its own. Its commits set the pace.");
     }
 
     static Opening once(Bench bench, Map<String, String> more) {
@@ -102,7 +103,8 @@ public final class ToKafka implements Workload {
                 }
                 // Lets the compiler finish with the start-up, which it would otherwise do on the clock.
                 Thread.sleep(1000);
-                try (Profile unused = bench.profile("outbox-" + name + "-" + load.perTransaction + (load.backlog ? "-backlog" : ""))) {
+                try (Profile unused = bench.profile(
+                        "outbox-" + name + "-" + load.perTransaction + (load.backlog ? "-backlog" : ""))) {
                     long began = System.nanoTime();
                     relayer.start();
                     relayer.commitAll(load.backlog ? 0 : load.count, load.perTransaction);

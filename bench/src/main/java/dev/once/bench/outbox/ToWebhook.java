@@ -54,7 +54,7 @@ public final class ToWebhook implements Workload {
                 double rate;
                 try (Sender sender = new Sender(database, settings)) {
                     sender.commitAll(count, Messages.PER_TRANSACTION);
-Messages.settle(database);
+                    Messages.settle(database);
                     try (Profile unused = bench.profile("webhook-" + concurrency + "-" + name)) {
                         long began = System.nanoTime();
                         sender.start();

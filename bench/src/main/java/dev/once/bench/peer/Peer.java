@@ -62,12 +62,13 @@ public record Peer(Bench bench, int threads, int pollSize, boolean rewritesInser
     }
 
     private DefaultKafkaConsumerFactory<byte[], byte[]> consumers() {
+        int records = Objects.requireNonNullElse(bench.options().peerPoll, pollSize);
         Map<String, Object> settings = Map.of(
                 "bootstrap.servers", bench.stack().bootstrapServers(),
                 "group.id", UUID.randomUUID().toString(),
                 "isolation.level", "read_committed",
-                "max.poll.records", Objects.requireNonNullElse(bench.options().peerPoll, pollSize),
-                "max.partition.fetch.bytes", 2 << 20,
+                "max.poll.records", records,
+                "max.partition.fetch.bytes", Math.max(1 << 20, 200 * records),
                 "receive.buffer.bytes", 1 << 20,
                 "interceptor.classes", FirstPoll.class.getName());
         return new DefaultKafkaConsumerFactory<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());

@@ -49,7 +49,7 @@ public final class Peers {
         return new Peer(
                 bench,
                 2,
-                15_000,
+                40_000,
                 rewritesInserts,
                 (jdbc, transaction) ->
                         events -> transaction.executeWithoutResult(status -> writes.apply(jdbc, claim(jdbc, events))));
@@ -57,7 +57,7 @@ public final class Peers {
 
     /** One of the shop's own handlers with no deduplication: the ceiling. */
     public static <T> Peer noLedger(Bench bench, Class<T> type, Function<JdbcTemplate, BatchHandler<T>> handlers) {
-        return new Peer(bench, 2, 10_000, false, (jdbc, transaction) -> {
+        return new Peer(bench, 2, 40_000, false, (jdbc, transaction) -> {
             BatchHandler<T> handler = handlers.apply(jdbc);
             return events -> transaction.executeWithoutResult(status -> {
                 List<Event<T>> batch = events.stream()

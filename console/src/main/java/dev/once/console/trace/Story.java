@@ -1,9 +1,5 @@
 package dev.once.console.trace;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.function.Supplier;
 import dev.once.console.delivery.Messages;
 import dev.once.console.filter.Filter;
 import dev.once.console.host.Host;
@@ -14,12 +10,15 @@ import dev.once.internal.outbox.Delivery;
 import dev.once.internal.outbox.DeliveryStatus;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * Collects all that one service knows around an id. A request leads to its messages, a message to what caused it and to
@@ -98,7 +97,9 @@ final class Story {
                     .filter(step -> id.equals(step.facts().get("event id")))
                     .forEach(steps::add);
             Messages.id(id).ifPresent(this::message);
-            claims.forEach(claim -> host.deliveries().causedBy(claim.key()).forEach(sent -> message(sent.id(), () -> Optional.of(sent))));
+            claims.forEach(claim -> host.deliveries()
+                    .causedBy(claim.key())
+                    .forEach(sent -> message(sent.id(), () -> Optional.of(sent))));
         }
     }
 

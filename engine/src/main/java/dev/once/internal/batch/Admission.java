@@ -1,9 +1,9 @@
 package dev.once.internal.batch;
 
-import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.batch.Entry.Fate;
 import dev.once.internal.envelope.Envelope;
 import dev.once.internal.envelope.Reading;
+import dev.once.internal.envelope.RecordReader;
 import dev.once.internal.ledger.Claims;
 import dev.once.internal.ledger.Identity;
 import dev.once.internal.parking.ParkingLookups;

@@ -2,6 +2,7 @@ package dev.once.internal.batch;
 
 import jakarta.persistence.EntityManager;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -11,15 +12,12 @@ import org.springframework.util.ClassUtils;
  * entities that another had not flushed, and a later event would save a stale entity over it.
  */
 record JpaContexts(Runnable flush, Runnable clear) {
-    private static final boolean JPA_IS_PRESENT = isPresent("jakarta.persistence.EntityManager")
-            && isPresent("org.springframework.orm.jpa.EntityManagerHolder");
+    private static final boolean JPA_IS_PRESENT = Stream.of(
+                    "jakarta.persistence.EntityManager", "org.springframework.orm.jpa.EntityManagerHolder")
+            .allMatch(name -> ClassUtils.isPresent(name, JpaContexts.class.getClassLoader()));
 
     static JpaContexts ofThisTransaction() {
         return JPA_IS_PRESENT ? Jpa.contexts() : new JpaContexts(() -> {}, () -> {});
-    }
-
-    private static boolean isPresent(String name) {
-        return ClassUtils.isPresent(name, JpaContexts.class.getClassLoader());
     }
 
     private static final class Jpa {

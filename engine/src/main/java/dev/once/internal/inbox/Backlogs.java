@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  * those that no other worker has. A partition with no backlog is waiting to be placed.
  */
 final class Backlogs {
-    private static final long BATCH_BYTES = 4 * 1024 * 1024;
-    // About a third of it waits in the partitions of another worker.
-    private static final double BATCHES_AHEAD = 1.5;
+    private static final long BATCHES_AHEAD = 2;
 
     /** The items that a worker has taken, grouped by partition, and how many of them it has committed. */
     static final class Batch {
@@ -46,15 +44,15 @@ final class Backlogs {
     record Steering(List<Position> seeks, Set<TopicPartition> halted) {}
 
     private final String consumer;
-    private final int batchSize;
+    private final BatchLimits limits;
     private final Set<TopicPartition> assigned = new HashSet<>();
     // In the order of service: the one that was served last stands last.
     private final Map<TopicPartition, Backlog> flowing = new LinkedHashMap<>();
     private final Map<Partition, Long> reached = new HashMap<>();
 
-    Backlogs(String consumer, int batchSize) {
+    Backlogs(String consumer, BatchLimits limits) {
         this.consumer = consumer;
-        this.batchSize = batchSize;
+        this.limits = limits;
     }
 
     synchronized void assign(Collection<TopicPartition> partitions) {
@@ -225,9 +223,9 @@ final class Backlogs {
         long bytes = 0;
         for (Backlog backlog : flowing.values()) {
             if (backlog.isReady(now) && (batch.items.isEmpty() || !backlog.isSuspect())) {
-                bytes += backlog.takeInto(batch.items, maxItems - batch.items.size(), BATCH_BYTES - bytes, now);
+                bytes += backlog.takeInto(batch.items, maxItems - batch.items.size(), limits.bytes() - bytes, now);
                 batch.sources.put(backlog.partition, backlog);
-                if (backlog.isSuspect() || batch.items.size() >= maxItems || bytes >= BATCH_BYTES) {
+                if (backlog.isSuspect() || batch.items.size() >= maxItems || bytes >= limits.bytes()) {
                     break;
                 }
             }
@@ -250,7 +248,7 @@ final class Backlogs {
             items += backlog.size();
             bytes += backlog.bytes();
         }
-        return items >= Math.max(1_000, BATCHES_AHEAD * batchSize) || bytes >= 3 * BATCH_BYTES;
+        return items >= Math.max(1_000, BATCHES_AHEAD * limits.records()) || bytes >= BATCHES_AHEAD * limits.bytes();
     }
 
     private Trouble trouble(Backlog backlog, Setback setback) {

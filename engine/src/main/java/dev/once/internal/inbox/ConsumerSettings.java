@@ -27,7 +27,7 @@ import org.springframework.util.unit.DataSize;
  * @param zone the zone of times that have no offset
  * @param envelope where a publisher's own layout keeps id, type, time and data
  * @param concurrency transactions at once on this instance, each with a thread and a connection
- * @param batchSize the most records in one transaction
+ * @param batchSize the most records in one transaction; by default from 10,000 to 40,000, as the heap allows
  * @param timeout how long a statement, or a handler between two statements, may take. A bare number is seconds.
  * @param maxFailures handler failures in a row after which the consumer stops
  * @param maxParked parked records at which the consumer stops
@@ -44,7 +44,7 @@ public record ConsumerSettings(
         @Nullable ZoneId zone,
         @DefaultValue Layout envelope,
         @DefaultValue("2") int concurrency,
-        @DefaultValue("20000") int batchSize,
+        @Nullable Integer batchSize,
 
         @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("30s")
         Duration timeout,
@@ -57,7 +57,7 @@ public record ConsumerSettings(
         Assert.isTrue(group == null || !group.isBlank(), "group must not be empty");
         Assert.isTrue(retention == null || retention.toSeconds() >= 1, "retention must be at least 1s");
         Assert.isTrue(concurrency >= 1, "concurrency must be at least 1");
-        Assert.isTrue(batchSize >= 1, "batch-size must be at least 1");
+        Assert.isTrue(batchSize == null || batchSize >= 1, "batch-size must be at least 1");
         Assert.isTrue(timeout.toSeconds() >= 1 && timeout.toHours() <= 24, "timeout must be between 1s and 24h");
         Assert.isTrue(maxFailures >= 1, "max-failures must be at least 1");
         Assert.isTrue(maxParked >= 1, "max-parked must be at least 1");

@@ -56,7 +56,8 @@ public class InboxAutoConfiguration {
                 kafkaConfig,
                 mapper.getIfUnique(JsonMapper::shared),
                 meters.getIfUnique(SimpleMeterRegistry::new),
-                context);
+                context,
+                Runtime.getRuntime().maxMemory() / definitions.size());
         return new Consumers(definitions.stream()
                 .map(definition -> new RunningConsumer(definition, binder.bind(definition.name()), around))
                 .toList());

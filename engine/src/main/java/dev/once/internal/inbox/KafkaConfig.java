@@ -9,7 +9,7 @@ final class KafkaConfig {
 
     private KafkaConfig() {}
 
-    static Map<String, Object> of(Map<String, Object> application, String consumer, String group) {
+    static Map<String, Object> of(Map<String, Object> application, String consumer, String group, BatchLimits limits) {
         Map<String, Object> config = new HashMap<>(application);
         config.remove(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG);
         config.remove(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG);
@@ -22,9 +22,9 @@ final class KafkaConfig {
         // A batch is made of many polls, so a small one costs nothing and keeps the client's own objects short-lived.
         config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 500);
 
-        config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 * 1024 * 1024);
+        config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 2 * limits.bytes());
         // A batch from few partitions has few keys, so more of it folds together before it is written.
-        config.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 3 * 1024 * 1024);
+        config.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, limits.bytes() / 4 * 3);
         // A partition that starts to flow waits for the fetch that the others have under way.
         config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         config.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);

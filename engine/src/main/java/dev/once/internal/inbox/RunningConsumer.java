@@ -65,10 +65,11 @@ public final class RunningConsumer {
         this.definition = definition;
         this.settings = settings;
         database = around.database();
-        kafkaConfig = KafkaConfig.of(around.kafkaConfig(), name, group);
+        BatchLimits limits = BatchLimits.of(settings.batchSize(), around.heapShare());
+        kafkaConfig = KafkaConfig.of(around.kafkaConfig(), name, group, limits);
         reader = new RecordReader(definition, settings.reading(), around.mapper());
         meters = new ConsumerMeters(around.meters(), name);
-        applier = new Applier(definition, reader, database, settings.batchSize(), settings.timeout(), meters);
+        applier = new Applier(definition, reader, database, limits.records(), settings.timeout(), meters);
         redriver = new Redriver(name, applier, database);
         broker = new Broker(kafkaConfig);
         History history = new History(definition, kafkaConfig, broker, database);
@@ -77,7 +78,7 @@ public final class RunningConsumer {
                 new Replayer(history, applier, redriver),
                 new Rebuilder(definition, reader, history, database, settings.timeout()),
                 history);
-        backlogs = new Backlogs(name, settings.batchSize());
+        backlogs = new Backlogs(name, limits);
         gate = new Gate(name, settings);
         keeper = new Keeper(
                 definition,

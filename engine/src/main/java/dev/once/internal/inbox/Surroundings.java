@@ -6,13 +6,14 @@ import java.util.Map;
 import org.springframework.context.ApplicationEventPublisher;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What every consumer takes from the application. */
+/** What every consumer takes from the application. {@code heapShare} is the heap divided among the consumers. */
 record Surroundings(
         Database database,
         Map<String, Object> kafkaConfig,
         JsonMapper mapper,
         MeterRegistry meters,
-        ApplicationEventPublisher events) {
+        ApplicationEventPublisher events,
+        long heapShare) {
 
     // The Kafka settings hold secrets.
     @Override

@@ -114,8 +114,13 @@ public final class Claims {
 
     /** The fingerprints of those events that are in the ledger. */
     public Map<UUID, Long> find(Trip trip, Collection<UUID> keys) {
+        return find(trip, keys, keys.size());
+    }
+
+    /** The map has room for a whole batch, whose own claims its caller adds. */
+    private Map<UUID, Long> find(Trip trip, Collection<UUID> keys, int batchSize) {
         ResultSetExtractor<Map<UUID, Long>> fingerprints = rows -> {
-            Map<UUID, Long> found = new HashMap<>(2 * keys.size());
+            Map<UUID, Long> found = new HashMap<>(2 * batchSize);
             while (rows.next()) {
                 found.put(rows.getObject(1, UUID.class), rows.getLong(2));
             }
@@ -140,7 +145,7 @@ public final class Claims {
 
     /** Like {@link #find}, but it may miss a key that passes {@code willBeClaimed}. {@link #claim} then fails. */
     public Map<UUID, Long> guess(Trip trip, List<UUID> keys, Supplier<IntPredicate> willBeClaimed) {
-        return recent.find(keys, willBeClaimed, doubtful -> find(trip, doubtful));
+        return recent.find(keys, willBeClaimed, doubtful -> find(trip, doubtful, keys.size()));
     }
 
     /**

@@ -1,12 +1,10 @@
 package dev.once.internal.ledger;
 
-import java.sql.Types;
-import org.springframework.jdbc.core.PreparedStatementSetter;
 import dev.once.Ledger;
 import dev.once.internal.database.Database;
 import dev.once.internal.json.MalformedException;
-import java.sql.PreparedStatement;
-import org.springframework.jdbc.core.ConnectionCallback;
+import java.sql.Types;
+import org.springframework.jdbc.core.PreparedStatementSetter;
 import org.springframework.transaction.support.TransactionTemplate;
 
 final class JdbcLedger implements Ledger {

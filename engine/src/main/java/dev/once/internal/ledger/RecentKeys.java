@@ -32,7 +32,7 @@ public final class RecentKeys {
     private boolean guessing;
 
     /**
-     * Finds those keys that are in the ledger, or guesses that they are not.
+     * Finds those of the sorted keys that are in the ledger, or guesses that they are not.
      *
      * @param mayGuess whether the key at an index will be claimed if it is not found; asked for only when guessing
      */
@@ -82,6 +82,11 @@ public final class RecentKeys {
         }
         BitSet met = new BitSet(keys.size());
         for (int i = 0; i < keys.size(); i++) {
+            if (i > 0 && keys.get(i).equals(keys.get(i - 1))) {
+                // A copy within the batch says nothing of the ledger.
+                met.set(i, met.get(i - 1));
+                continue;
+            }
             // The second half of a key is a digest, so its bits serve as they are.
             long digest = keys.get(i).getLeastSignificantBits();
             int word = (int) (digest >>> 32) & (WORDS - 1);

@@ -50,7 +50,8 @@ final class Bundles {
             select %1$s from once.message where row_id = any(array(select id from gone))
             on conflict (id) do nothing
             """.formatted(
-                    "position, created_at, id, key_hash, status, destination, source, type, key, data, event, trace_parent, trace_state", MAX_SIZE);
+                    "position, created_at, id, key_hash, status, destination, source, type, key, data, event, trace_parent, trace_state",
+                    MAX_SIZE);
     private static final String FIRST = """
             select position from once.outbox where destination = ? and bundle_size is not null order by position limit 50
             """;

@@ -47,9 +47,15 @@ final class Repair {
         if (matches.isEmpty()) {
             return new Step(0, null);
         }
-        queue.bundles().unpack(matches.stream().filter(match -> match.bundleSize() > 0).map(Match::row).distinct().toList());
+        queue.bundles()
+                .unpack(matches.stream()
+                        .filter(match -> match.bundleSize() > 0)
+                        .map(Match::row)
+                        .distinct()
+                        .toList());
         change(slice, matches.stream().filter(match -> match.keyHash() != null).toList(), action.leadsTo());
-        change(slice,
+        change(
+                slice,
                 matches.stream().filter(match -> match.keyHash() == null).toList(),
                 action == DeliveryAction.RESEND ? DeliveryStatus.READY : action.leadsTo());
         queue.promote(new Trip(jdbc), matches.stream().map(Match::keyHash).toList());
@@ -73,11 +79,14 @@ final class Repair {
     private List<Match> next(Slice slice) {
         Selection rows = slice.select(filter);
         List<Match> matches = jdbc.query(
-                "select id, key_hash, status_at, position, bundle_size, " + slice.rowPosition() + rows.sql() + slice.order() + " limit " + STEP,
+                "select id, key_hash, status_at, position, bundle_size, " + slice.rowPosition() + rows.sql()
+                        + slice.order() + " limit " + STEP,
                 (row, i) -> new Match(
                         row.getObject(1, UUID.class),
                         row.getObject(2, Long.class),
-                        slice.after(Delivery.instant(row, 3), row.getLong(4)), row.getLong(6), row.getInt(5)),
+                        slice.after(Delivery.instant(row, 3), row.getLong(4)),
+                        row.getLong(6),
+                        row.getInt(5)),
                 rows.parameters().toArray());
         if (takesNewcomers(slice.status())) {
             return matches;
@@ -97,6 +106,10 @@ final class Repair {
     }
 
     private void change(Slice slice, List<Match> matches, DeliveryStatus status) {
-        jdbc.update(CHANGE, status.label(), SqlArrays.uuids(matches, Match::id), slice.status().label());
+        jdbc.update(
+                CHANGE,
+                status.label(),
+                SqlArrays.uuids(matches, Match::id),
+                slice.status().label());
     }
 }

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
@@ -18,8 +19,10 @@ import tools.jackson.databind.json.JsonMapper;
 final class TransactionalOutbox implements Outbox {
     private static final int MAX_DATA_BYTES = 8 << 20;
     private static final int MAX_TYPE_LENGTH = 255;
-    private static final boolean HAS_WEB_LAYER = isPresent("jakarta.servlet.http.HttpServletRequest")
-            && isPresent("org.springframework.web.context.request.RequestContextHolder");
+    private static final boolean HAS_WEB_LAYER = Stream.of(
+                    "jakarta.servlet.http.HttpServletRequest",
+                    "org.springframework.web.context.request.RequestContextHolder")
+            .allMatch(name -> ClassUtils.isPresent(name, TransactionalOutbox.class.getClassLoader()));
 
     private final Routes routes;
     private final Transactions transactions;
@@ -86,9 +89,5 @@ final class TransactionalOutbox implements Outbox {
             return TraceContext.of(cause.traceParent(), cause.traceState());
         }
         return HAS_WEB_LAYER ? ServletTrace.current() : null;
-    }
-
-    private static boolean isPresent(String className) {
-        return ClassUtils.isPresent(className, TransactionalOutbox.class.getClassLoader());
     }
 }

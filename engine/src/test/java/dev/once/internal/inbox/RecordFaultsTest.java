@@ -73,6 +73,25 @@ class RecordFaultsTest extends Scene {
     }
 
     @Scenario
+    void whatFollowsABatchOfCopiesIsStillReadWhole() {
+        send("k", credit("a", 5));
+        Instance instance = start();
+        drain();
+        for (String next :
+                List.of(credit("b", 7), credit("a", 6), credit("c", 1).replace(":1", ":1.5"))) {
+            send("k", credit("a", 5));
+            drain();
+            send("k", next);
+            drain();
+        }
+
+        assertThat(number("select sum(amount) from effect")).isEqualTo(12);
+        assertThat(parked()).containsExactly("a:conflict", "c:malformed");
+        assertThat(errorOf("c")).contains("amount");
+        assertThat(instance.tally()).isEqualTo(new Tally(2, 3, 0, 2));
+    }
+
+    @Scenario
     void anotherSpellingOrFormOfAnEventIsADuplicate() {
         send("k", credit("a", 70));
         send(

@@ -4,7 +4,6 @@ import dev.once.BulkInsert;
 import dev.once.shop.consumer.sql.BatchUpdate;
 import dev.once.shop.consumer.sql.Deltas;
 import java.sql.ResultSet;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -75,12 +74,7 @@ final class LikeTables {
                 (ResultSet row) -> {
                     stored.put(
                             new Pair(row.getLong(1), row.getLong(2)),
-                            new Like(
-                                    row.getBoolean(3),
-                                    row.getLong(4),
- row.getInt(5),
-                                    row.getInt(6),
-                                    row.getLong(7)));
+                            new Like(row.getBoolean(3), row.getLong(4), row.getInt(5), row.getInt(6), row.getLong(7)));
                 },
                 pairs.stream().mapToLong(Pair::userId).toArray(),
                 pairs.stream().mapToLong(Pair::productId).toArray());
