@@ -46,10 +46,10 @@ public final class Bench {
         List<Contender> chosen =
                 List.of(contenders).stream().filter(each -> wants(each.name())).toList();
         Map<String, List<Double>> figures = new LinkedHashMap<>();
-        for (int round = options.cold ? 1 : 0; round <= options.rounds; round++) {
+        for (int round = 1 - options.warmUps; round <= options.rounds; round++) {
             for (Contender contender : chosen) {
-                double figure = contender.trial().run(round == 0);
-                String which = round == 0 ? "warm-up" : "round " + round;
+                double figure = contender.trial().run(round <= 0);
+                String which = round <= 0 ? "warm-up" : "round " + round;
                 System.err.printf("%s, %s, %s: %,.1f %s%n", row, contender.name(), which, figure, unit);
                 if (round > 0) {
                     figures.computeIfAbsent(contender.name(), name -> new ArrayList<>())

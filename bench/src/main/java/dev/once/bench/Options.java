@@ -19,8 +19,10 @@ public final class Options {
     @Option(names = "--rounds", description = "Measured runs of each contender (default: ${DEFAULT-VALUE}).")
     public int rounds = 3;
 
-    @Option(names = "--no-warm-up", description = "Leaves out the warm-up, for a smoke run.")
-    public boolean cold;
+    @Option(
+            names = "--warm-ups",
+            description = "Unmeasured rounds first: 0 for a smoke run (default: ${DEFAULT-VALUE}).")
+    public int warmUps = 1;
 
     @Option(names = "--contenders", split = ",", paramLabel = "NAME", description = "Runs only these.")
     public List<String> contenders = List.of();

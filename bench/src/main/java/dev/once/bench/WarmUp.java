@@ -15,7 +15,7 @@ public final class WarmUp {
             long began = System.nanoTime();
             long compiled = compileMillis();
             double figure = pass.call();
-            if (passes == mostPasses || compileMillis() - compiled < QUIET_SHARE * (System.nanoTime() - began) / 1e6) {
+            if (passes == mostPasses || wasQuiet(compiled, (System.nanoTime() - began) / 1e9)) {
                 return figure;
             }
         }
@@ -26,7 +26,12 @@ public final class WarmUp {
         return new Contender(name, warmUp -> warmUp ? of(mostPasses, run) : run.call());
     }
 
-    static long compileMillis() {
+    /** Whether the compiler has done little in these seconds, which began when its total was {@code compiledBefore}. */
+    public static boolean wasQuiet(long compiledBefore, double seconds) {
+        return (compileMillis() - compiledBefore) / 1e3 < QUIET_SHARE * seconds;
+    }
+
+    public static long compileMillis() {
         return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
     }
 }

@@ -4,9 +4,8 @@ import dev.once.bench.Bench;
 import dev.once.bench.Contender;
 import dev.once.bench.Profile;
 import dev.once.bench.Sql;
+import dev.once.bench.WarmUp;
 import dev.once.stack.Database;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -79,17 +78,16 @@ public record Drain(Bench bench, Feed feed, Supplier<Database> databases, Step p
 
     /** Reads the feed, and again, until the JIT compiler has little left to do. It shares the processors. */
     private double warmUp(Reader reader) throws Exception {
-        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         AtomicBoolean warm = new AtomicBoolean();
         double rate = 0;
         for (int pass = 0; pass < WARM_UP_PASSES && !warm.get(); pass++) {
             rate = onFreshTables(database -> {
                 try (Reader.Running running = reader.start(database, feed)) {
                     await(running, 1, () -> false);
-                    long before = compiler.getTotalCompilationTime();
+                    long before = WarmUp.compileMillis();
                     long done = await(running, feed.records(), () -> FirstPoll.secondsSince() > WARM_UP_SECONDS);
                     double seconds = FirstPoll.secondsSince();
-                    warm.set((compiler.getTotalCompilationTime() - before) / 1e3 < seconds / 3);
+                    warm.set(WarmUp.wasQuiet(before, seconds));
                     return done / seconds;
                 }
             });

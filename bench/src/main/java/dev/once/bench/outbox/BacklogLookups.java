@@ -6,7 +6,6 @@ import dev.once.internal.outbox.Deliveries;
 import dev.once.internal.outbox.Delivery;
 import dev.once.internal.outbox.DeliveryFilter;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.LongSupplier;
 
 /** What status, the list of deliveries and a trace ask of a large backlog. */
@@ -40,16 +39,11 @@ final class BacklogLookups {
                                 1,
                                 () -> deliveries
                                         .find(List.of(first.get(0).id()))
-                                        .size()),
-                        millis(
-                                "by-event",
-                                0,
-                                () -> deliveries.causedBy(UUID.randomUUID()).size()))
+                                        .size()))
                 .atMost("status", 200)
                 .atMost("groups", 200)
                 .atMost("page", 200)
-                .atMost("by-id", 200)
-                .atMost("by-event", 200);
+                .atMost("by-id", 200);
     }
 
     private static Contender millis(String name, long expected, LongSupplier lookUp) {

@@ -137,7 +137,7 @@ final class BatchTransaction {
         item.read(reader, mostlyCopies);
     }
 
-    /** Reads the records, before any lock is taken. */
+    /** Reads or skims the records, before any lock is taken. */
     private IndexOrder read(List<Item> items, Attempt attempt) {
         for (int i = 0; i < items.size(); i++) {
             attempt.current = i;

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * those that no other worker has. A partition with no backlog is waiting to be placed.
  */
 final class Backlogs {
+    // One partition may have one of them. A fetch can bring more, which would keep the others from their worker.
     private static final long BATCHES_AHEAD = 2;
 
     /** The items that a worker has taken, grouped by partition, and how many of them it has committed. */
@@ -118,7 +119,7 @@ final class Backlogs {
         long now = System.nanoTime();
         for (TopicPartition partition : assigned) {
             Backlog backlog = flowing.get(partition);
-            if (backlog == null || full || !backlog.wantsRecords(now)) {
+            if (backlog == null || full || holds(1, backlog.size(), backlog.bytes()) || !backlog.wantsRecords(now)) {
                 steering.halted().add(partition);
             }
             if (backlog != null && backlog.needsSeek) {
@@ -248,7 +249,11 @@ final class Backlogs {
             items += backlog.size();
             bytes += backlog.bytes();
         }
-        return items >= Math.max(1_000, BATCHES_AHEAD * limits.records()) || bytes >= BATCHES_AHEAD * limits.bytes();
+        return holds(BATCHES_AHEAD, items, bytes);
+    }
+
+    private boolean holds(long batches, long items, long bytes) {
+        return items >= batches * Math.max(500, limits.records()) || bytes >= batches * limits.bytes();
     }
 
     private Trouble trouble(Backlog backlog, Setback setback) {

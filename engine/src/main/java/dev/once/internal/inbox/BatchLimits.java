@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The most that one batch takes. A larger one folds more writes together, and what is read ahead grows with it. */
 record BatchLimits(int records, int bytes) {
-    // A consumer with a backlog holds about four batches, at up to 1 KiB a record, and so a quarter of its share.
+    // A consumer with a backlog and two workers holds four batches, at up to 1 KiB a record, and so a quarter of its
+    // share.
     private static final long HEAP_A_RECORD = 16 << 10;
     private static final int USUAL_RECORD_BYTES = 200;
 

@@ -12,7 +12,7 @@ import org.springframework.jdbc.core.JdbcOperations;
 
 /**
  * A transaction's many small messages for one destination share rows, since a row and its index entries cost several
- * times as much as such a message. A topic takes a bundle whole. Whatever else happens to one of its messages, the bundle
+ * times as much as such a message. A topic that keeps no rows takes a bundle whole. Whatever else happens to one of its messages, the bundle
  * is first unpacked into a row for each, under the destination's lock.
  */
 final class Bundles {

@@ -30,6 +30,8 @@ final class Repair {
     private final DeliveryAction action;
     private final DeliveryFilter filter;
     private final Instant began;
+    // Falls while steps are cut short, so that no step looks through far more bundles than it takes.
+    private int limit = STEP;
 
     Repair(JdbcOperations jdbc, DeliveryAction action, DeliveryFilter filter) {
         this.jdbc = jdbc;
@@ -59,7 +61,8 @@ final class Repair {
                 matches.stream().filter(match -> match.keyHash() == null).toList(),
                 action == DeliveryAction.RESEND ? DeliveryStatus.READY : action.leadsTo());
         queue.promote(new Trip(jdbc), matches.stream().map(Match::keyHash).toList());
-        boolean more = found.size() == STEP || matches.size() < found.size();
+        boolean more = found.size() == limit || matches.size() < found.size();
+        limit = more ? Math.min(STEP, 2 * matches.size()) : STEP;
         return new Step(matches.size(), more ? matches.get(matches.size() - 1).rest() : null);
     }
 
@@ -80,7 +83,7 @@ final class Repair {
         Selection rows = slice.select(filter);
         List<Match> matches = jdbc.query(
                 "select id, key_hash, status_at, position, bundle_size, " + slice.rowPosition() + rows.sql()
-                        + slice.order() + " limit " + STEP,
+                        + slice.order() + " limit " + limit,
                 (row, i) -> new Match(
                         row.getObject(1, UUID.class),
                         row.getObject(2, Long.class),

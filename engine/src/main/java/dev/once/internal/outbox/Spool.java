@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * positions too early, and a rollback to a savepoint would take older messages with it.
  */
 final class Spool implements AutoCloseable {
-    private static final int MAX_HEAP_BYTES = 32 << 20;
+    // Room for the messages of a batch, whose size follows the heap too.
+    private static final long MAX_HEAP_BYTES = (Runtime.getRuntime().maxMemory() < 512 << 20 ? 16L : 32L) << 20;
 
     private final List<NewMessage> newest = new ArrayList<>();
     private final List<Long> chunkOffsets = new ArrayList<>();
