@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a topic's messages a batch at a time, many of a key at once, since the producer keeps their order. */
 final class TopicLane implements Lane {
-    private static final int MAX_BATCH = 10_000;
+    private static final int MAX_BATCH = 20_000;
     private static final Duration LINGER = Duration.ofMillis(3);
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(2);
 
